@@ -1,0 +1,3 @@
+from plainsay.cli.main import main
+
+main()

@@ -1,0 +1,35 @@
+"""The data sets overlap, so every stage's training data passes through this one filter."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from plainsay.datasets import figqa, mohx, munch, vua
+from plainsay.datasets.store import DataStore
+from plainsay.text.words import fingerprint
+
+T = TypeVar("T")
+
+
+class HeldOut:
+    """Sentences that no stage may train on, compared without case or punctuation."""
+
+    def __init__(self, sentences: Iterable[str]) -> None:
+        self._fingerprints = {fingerprint(sentence) for sentence in sentences}
+
+    @classmethod
+    def from_store(cls, store: DataStore) -> "HeldOut":
+        # The paraphrase corpus is scored by cross-validation: only the grader's head may see it.
+        corpus = store.path("bizzoni-lappin/metaphor_paraphrase_corpus.txt").read_text("latin-1")
+        return cls(
+            [
+                *(sentence.text for sentence in vua.read(store, "test")),
+                *(item.text for item in munch.read(store, "test")),
+                *(question.text for question in figqa.read(store, "test")),
+                *(verb.text for verb in mohx.read(store)),
+                *re.sub(r"#\s*\d", "", corpus).splitlines(),
+            ]
+        )
+
+    def drop(self, examples: Iterable[T], text: Callable[[T], str]) -> list[T]:
+        return [each for each in examples if fingerprint(text(each)) not in self._fingerprints]

@@ -1,0 +1,1 @@
+"""Model delivery and inference."""

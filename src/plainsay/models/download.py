@@ -1,0 +1,20 @@
+"""Fetching a base model's files from Hugging Face."""
+
+from pathlib import Path
+
+from huggingface_hub import hf_hub_download
+
+from plainsay.errors import ModelError
+from plainsay.models.manifest import BaseModel
+
+
+def base_file(base: BaseModel, name: str) -> Path:
+    """A file at the pinned revision. One that is already in the hub's cache needs no network."""
+    try:
+        return Path(hf_hub_download(base.repository, name, revision=base.revision))
+    except Exception as error:  # The hub passes on whatever its HTTP client raises.
+        raise ModelError(
+            f"Could not download {base.repository} ({base.megabytes} MB) from huggingface.co: "
+            f"{type(error).__name__}. Connect to the internet and run `plainsay models download` "
+            "once, or copy a prepared cache from another machine and set PLAINSAY_CACHE to it."
+        ) from error

@@ -1,0 +1,1 @@
+"""Putting paraphrases in place."""

@@ -1,0 +1,44 @@
+"""A user's terms to keep and replacements to prefer."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from plainsay.errors import InputError
+from plainsay.text.phrases import PhraseMatch, PhraseTable
+from plainsay.text.words import Word
+
+_SEPARATOR = re.compile(r"\s*(?:=>?|->|→|\t)\s*")
+
+
+class Glossary:
+    """Terms match in any letter case and inflection."""
+
+    def __init__(self, keep: Iterable[str] = (), prefer: Mapping[str, str] | None = None) -> None:
+        entries: dict[str, str | None] = {**(prefer or {}), **dict.fromkeys(keep)}
+        self._table = PhraseTable(entries.items())
+
+    @classmethod
+    def read(cls, path: str | Path) -> "Glossary":
+        """One entry a line: `term` to keep it, `term = replacement` to prefer that."""
+        from plainsay.formats.decoding import read_text
+
+        keep, prefer = [], {}
+        for number, line in enumerate(read_text(Path(path)).splitlines(), 1):
+            if not line.strip() or line.lstrip().startswith("#"):
+                continue
+            parts = _SEPARATOR.split(line.strip())
+            if len(parts) > 2 or not all(parts) or re.search("[,;]", parts[0]):
+                raise InputError(
+                    f"{path}, line {number}: write one `term` to keep or one "
+                    f"`term = replacement` a line, not {line.strip()!r}."
+                )
+            if len(parts) == 1:
+                keep.append(parts[0])
+            else:
+                prefer[parts[0]] = parts[1]
+        return cls(keep, prefer)
+
+    def matches(self, words: list[Word]) -> list[PhraseMatch[str | None]]:
+        """Each term in the sentence. Its `value` is the replacement, or None to keep it."""
+        return self._table.matches(words)

@@ -1,0 +1,1 @@
+"""Training recipes. These need the `train` extra."""

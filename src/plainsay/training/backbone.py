@@ -1,0 +1,126 @@
+"""A frozen base encoder with low-rank adapters, arranged to train quickly on a CPU."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from transformers import AutoModel, AutoModelForMaskedLM, AutoModelForSequenceClassification
+from transformers.utils import logging
+
+from plainsay.models.download import base_file
+from plainsay.models.manifest import CONFIG, TOKENIZER, WEIGHTS, BaseModel
+
+RANK = 16
+_DROPOUT = 0.1
+# DeBERTa's relative positions are plain distances below 128, so training on short inputs
+# needs only this many of its 256 a side.
+LONGEST_DISTANCE = 80
+DTYPE = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+_LOADERS: dict[str, Any] = {
+    "none": AutoModel,
+    "words": AutoModelForMaskedLM,
+    "entailment": AutoModelForSequenceClassification,
+}
+
+
+class LowRank(nn.Module):
+    """`frozen(x) + x a' b'`. It also notes each input channel's size, for quantisation."""
+
+    peak: Tensor
+
+    def __init__(self, frozen: nn.Linear) -> None:
+        super().__init__()
+        self.frozen = frozen
+        self.a = nn.Parameter(torch.randn(RANK, frozen.in_features) / frozen.in_features**0.5)
+        self.b = nn.Parameter(torch.zeros(frozen.out_features, RANK))
+        self.register_buffer("peak", torch.zeros(frozen.in_features))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = inputs.reshape(-1, inputs.shape[-1])
+        if not self.training:
+            self.peak = torch.maximum(self.peak, rows.abs().amax(0).float())
+        outputs: Tensor = self.frozen(rows)
+        if self.b.requires_grad:
+            outputs = outputs.addmm_(rows @ self.a.to(DTYPE).T, self.b.to(DTYPE).T)
+        return outputs.view(*inputs.shape[:-1], -1)
+
+
+class PooledDropout(nn.Module):
+    """Dropout with masks cut from one pool: drawing each takes a quarter of a CPU's time."""
+
+    def __init__(self, pool: Tensor) -> None:
+        super().__init__()
+        self.pool = pool
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if not self.training:
+            return inputs
+        size = inputs.numel()
+        pool = self.pool if size < len(self.pool) else self.pool.repeat(size // len(self.pool) + 1)
+        start = int(torch.randint(len(pool) - size, ()))
+        return inputs * pool[start : start + size].view_as(inputs)
+
+
+def load_tokenizer(base: BaseModel) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(base_file(base, TOKENIZER)))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
+
+
+class Backbone(nn.Module):
+    """`pretrained` keeps the base model's own `head`. Layers below `first_layer` stay as they are."""
+
+    def __init__(self, base: BaseModel, head: str = "none", first_layer: int = 0) -> None:
+        super().__init__()
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        base_file(base, CONFIG)
+        self.pretrained = _LOADERS[head].from_pretrained(
+            base_file(base, WEIGHTS).parent,
+            dtype=DTYPE,
+            hidden_dropout_prob=0.0,
+            attention_probs_dropout_prob=0.0,
+        )
+        self.pretrained.requires_grad_(False)
+        encoder = self.pretrained.base_model.encoder
+        if hasattr(encoder, "rel_embeddings"):
+            _keep_near_positions(encoder)
+        self.adapters: dict[str, LowRank] = {}
+        dropout = PooledDropout(nn.functional.dropout(torch.ones(2**21), _DROPOUT).to(DTYPE))
+        for number, layer in enumerate(encoder.layer):
+            layer.attention.output.dropout = layer.output.dropout = dropout
+            for name, module in list(layer.named_modules()):
+                if isinstance(module, nn.Linear):
+                    adapter = LowRank(module).requires_grad_(False)
+                    adapter.a.requires_grad = adapter.b.requires_grad = number >= first_layer
+                    layer.set_submodule(name, adapter)
+                    self.adapters[f"encoder.layer.{number}.{name}"] = adapter
+
+    def forward(self, sequences: Sequence[Sequence[int]]) -> Tensor:
+        """Hidden states: (sequence, token, width)."""
+        rows = [torch.tensor(sequence) for sequence in sequences]
+        ids = nn.utils.rnn.pad_sequence(rows, True, self.pretrained.config.pad_token_id)
+        mask = torch.arange(ids.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
+        states: Tensor = self.pretrained.base_model(ids, mask.long()).last_hidden_state
+        return states
+
+    def export(self) -> dict[str, NDArray[np.float16]]:
+        tensors = {}
+        for name, adapter in self.adapters.items():
+            tensors[f"{name}.peak"] = adapter.peak
+            if adapter.b.requires_grad:
+                tensors |= {f"{name}.a": adapter.a, f"{name}.b": adapter.b}
+        return {name: tensor.detach().half().numpy() for name, tensor in tensors.items()}
+
+
+def _keep_near_positions(encoder: Any) -> None:
+    middle = encoder.position_buckets
+    near = encoder.rel_embeddings.weight[middle - LONGEST_DISTANCE : middle + LONGEST_DISTANCE]
+    encoder.rel_embeddings = nn.Embedding.from_pretrained(near)
+    for layer in encoder.layer:
+        layer.attention.self.pos_ebd_size = LONGEST_DISTANCE

@@ -1,0 +1,154 @@
+"""The one way in: any supported file, as records that hold text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from plainsay.errors import InputError, MissingExtraError
+from plainsay.formats.columns import (
+    SAMPLE_ROWS,
+    choose_text_column,
+    find_column,
+    has_columns,
+    missing_columns,
+)
+from plainsay.formats.decoding import check_decoded, open_text, read_whole
+from plainsay.formats.document import Document, Prose, plain_document
+from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS, Source, list_sources
+from plainsay.formats.tables import scan_table
+
+PART_CHARACTERS = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A table's row, or a document. `fields[column]` is its text, unless `error` is set."""
+
+    place: str
+    fields: dict[str, Any]
+    column: str = "text"
+    document: Document | None = None
+    error: str | None = None
+
+
+def read_texts(paths: Iterable[str | Path], column: str | None = None) -> Iterator[str]:
+    """The text of each document and row. The first bad file or row raises an `InputError`.
+
+    To go on past bad ones, call `read_records` on each of `list_sources(paths)`.
+    """
+    for source in list_sources(paths):
+        for record in read_records(source, column):
+            if record.error:
+                raise InputError(record.error)
+            if isinstance(text := record.fields.get(record.column), str):
+                yield text
+
+
+def read_records(
+    source: Source, column: str | None = None, required: Sequence[str] = ()
+) -> Iterator[Record]:
+    """A bad row or file gives a record whose `error` names the place and the cause.
+
+    A table must also have the `required` columns. Long plain text comes in parts.
+    """
+    try:
+        if source.kind in TABLE_KINDS:
+            yield from _read_rows(source, column, required)
+        elif source.kind == "txt" or source.kind not in DOCUMENT_KINDS:
+            yield from _read_parts(source)
+        else:
+            yield _record(read_document(source))
+    except (InputError, MissingExtraError) as error:
+        named = str(error) if isinstance(error, InputError) else f"{source.name}: {error}"
+        yield Record(source.name, {"source": source.name}, error=named)
+
+
+def read_document(path: str | Path | Source) -> Document:
+    """A whole file as one document. For an upload, pass `Source.upload(name, data)`.
+
+    A table becomes plain text, with a paragraph for each row of its text column.
+    """
+    source = Source.of(path)
+    if source.kind == "docx":
+        from plainsay.formats.word import read_word
+
+        return read_word(source)
+    if source.kind == "pdf":
+        from plainsay.formats.pdf import read_pdf
+
+        return read_pdf(source)
+    if source.kind in TABLE_KINDS:
+        return _join_rows(source)
+    with open_text(source) as file:
+        content, encoding = read_whole(file, source.name), file.encoding
+    if source.kind == "md":
+        from plainsay.formats.markdown import read_markdown
+
+        return read_markdown(source.name, content, encoding)
+    if source.kind in ("srt", "vtt"):
+        from plainsay.formats.subtitles import read_subtitles
+
+        return read_subtitles(source, content, encoding)
+    if source.kind == "html":
+        from plainsay.formats.webpage import read_webpage
+
+        return read_webpage(source, content)
+    return plain_document(source.name, content, encoding)
+
+
+def _record(document: Document, **details: int) -> Record:
+    fields = {"source": document.name, **details, "text": document.text}
+    return Record(document.name, fields, document=document)
+
+
+def _read_parts(source: Source) -> Iterator[Record]:
+    """Cut at the clearest break near the limit, so that memory stays flat."""
+    with open_text(source) as file:
+        offset, waiting = 0, ""
+        while True:
+            waiting += check_decoded(file.read(PART_CHARACTERS + 1 - len(waiting)), source.name)
+            if len(waiting) <= PART_CHARACTERS:
+                break
+            gaps = ("\n\n", "\n\r\n", ".\n", ".\r\n", ". ", "\n", " ")
+            ends = (
+                at + len(gap) for gap in gaps if (at := waiting.rfind(gap, len(waiting) // 2)) > 0
+            )
+            cut = next(ends, PART_CHARACTERS)
+            yield _record(plain_document(source.name, waiting[:cut]), offset=offset)
+            offset, waiting = offset + cut, waiting[cut:]
+        if offset:
+            yield _record(plain_document(source.name, waiting), offset=offset)
+        else:
+            yield _record(plain_document(source.name, waiting, file.encoding))
+
+
+def _read_rows(source: Source, column: str | None, required: Sequence[str]) -> Iterator[Record]:
+    rows = scan_table(source, [column or "text", *required])
+    sample = list(islice(rows, SAMPLE_ROWS))
+    names = list(dict.fromkeys(name for row in sample for name in row.fields))
+    # In JSON, where each row names its own fields, a field may be missing from just some rows.
+    is_json = source.kind in ("json", "jsonl")
+    wanted = [*([column] if column else []), *required]
+    if names and not has_columns(names, wanted):
+        raise missing_columns(source.name, names, wanted)
+    if names and not column:
+        column = choose_text_column(source.name, sample, besides=required)
+    for row in chain(sample, rows):
+        name = find_column(row.fields, column or "text") or column or "text"
+        if not is_json and not isinstance(cell := row.fields.get(name), str):
+            row.fields[name] = "" if cell is None else str(cell)
+        fields = row.fields or {"line": row.line}
+        yield Record(row.place, fields, name, error=row.error and f"{row.place}: {row.error}")
+
+
+def _join_rows(source: Source) -> Document:
+    prose = Prose(source.name)
+    for record in _read_rows(source, None, ()):
+        if record.error:
+            raise InputError(record.error)
+        if isinstance(text := record.fields.get(record.column), str):
+            prose.add(text)
+            prose.separate()
+    return plain_document(source.name, prose.text)

@@ -1,0 +1,72 @@
+"""What a command made of one record, in the form that every writer takes."""
+
+import datetime
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from plainsay.rows import Row, merge, metaphor_from
+from plainsay.spans import Edit, Metaphor
+
+_TIME_TYPES: dict[str, Any] = {
+    "datetime": datetime.datetime,
+    "date": datetime.date,
+    "time": datetime.time,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """`fields` are the user's own and `added` are the command's. `source` names the file."""
+
+    source: str
+    place: str
+    fields: Row
+    column: str
+    added: Row
+    is_document: bool = False
+    edits: list[Edit] = field(default_factory=list)
+
+    @property
+    def row(self) -> Row:
+        return merge(self.fields, self.added)
+
+    @property
+    def text(self) -> str:
+        text = self.fields.get(self.column)
+        return text if isinstance(text, str) else ""
+
+    @property
+    def error(self) -> str | None:
+        return self.added.get("error")
+
+    @property
+    def metaphors(self) -> list[Metaphor]:
+        return [metaphor_from(each) for each in self.added.get("metaphors", ())]
+
+    def to_line(self) -> str:
+        """One line of JSON that `from_line` restores, a spreadsheet's dates included."""
+        kinds = {name: type(value).__name__ for name, value in self.fields.items()}
+        times = {name: kind for name, kind in kinds.items() if kind in _TIME_TYPES}
+        edits = [(edit.start, edit.end, edit.replacement) for edit in self.edits]
+        head = [self.source, self.place, self.fields, self.column, self.added, self.is_document]
+        return json.dumps([*head, edits, times], default=str)
+
+    @classmethod
+    def from_line(cls, line: str | bytes) -> "Result":
+        source, place, fields, column, added, is_document, edits, times = json.loads(line)
+        for name, kind in times.items():
+            fields[name] = _TIME_TYPES[kind].fromisoformat(fields[name])
+        return cls(source, place, fields, column, added, is_document, [Edit(*e) for e in edits])
+
+
+def context(text: str, start: int, end: int, reach: int = 70) -> tuple[str, str]:
+    """The whole words just before and just after a span, on one line."""
+    before, after = text[max(0, start - reach) : start], text[end : end + reach]
+    before, after = (re.sub(r"\s+", " ", side) for side in (before, after))
+    if start > reach:
+        before = "…" + before.partition(" ")[2]
+    if end + reach < len(text):
+        after = after.rpartition(" ")[0] + "…"
+    return before, after

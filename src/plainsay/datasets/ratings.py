@@ -2,21 +2,24 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from statistics import fmean
 
+from plainsay.datasets.ratings_raters import PARAPHRASE_ABOVE, find_rogues
+from plainsay.datasets.ratings_table import parse_grade, parse_sentence, read_rating_rows
 from plainsay.datasets.store import DataStore
 from plainsay.errors import InputError
+from plainsay.formats.decoding import read_text
+from plainsay.formats.sources import TABLE_KINDS, kind_of
 
 PAPER_CORPUS = "bizzoni-lappin/metaphor_paraphrase_corpus.txt"
-PARAPHRASE_ABOVE = 2.0
 
-_LABELLED = re.compile(r"(.*)#\s*([-+]?\d+(?:[.,]\d+)?)")
+_LABELLED = re.compile(r".*#\s*[-+]?\d[\d.,]*")
+_ATTENTION_CHECK = (1, 1, 1, 1)
 _log = logging.getLogger(__name__)
-
-_Line = tuple[int, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,47 +43,85 @@ class RatedSet:
 def read_paper_corpus(store: DataStore) -> list[RatedSet]:
     """The published corpus, without its attention checks and its one unlabelled set."""
     path = store.path(PAPER_CORPUS)
-    return _parse_corpus(path.read_text("utf-8"), path)[0]
+    return list(_parse_corpus(_lines(path), path, _log.debug))
 
 
-def read_ratings(path: str | Path) -> list[RatedSet]:
-    """Read a file in the paper's format. What is left out is logged as a warning."""
+def read_ratings(
+    path: str | Path, notify: Callable[[str], object] = _log.warning
+) -> list[RatedSet]:
+    """Read a table of ratings, or a text file in the paper's format.
+
+    A pair's grade is the mean over its raters, without the rogue ones. `notify` is told of each
+    rater, pair or set that is left out.
+    """
     path = Path(path)
-    sets, notes = _parse_corpus(path.read_text("utf-8-sig"), path)
-    for note in notes:
-        _log.warning(note)
+    lines = [] if kind_of(path) in TABLE_KINDS else _lines(path)
+    # Spreadsheets also save tables as .txt, so the content decides.
+    if any(_LABELLED.fullmatch(line.strip()) for line in lines):
+        sets = list(_parse_corpus(lines, path, notify))
+    else:
+        sets = _average_table(path, notify)
+    if not sets:
+        raise InputError(f"{path} holds no rated pairs that can be used.")
     return sets
 
 
-def _parse_corpus(text: str, path: Path) -> tuple[list[RatedSet], list[str]]:
-    sets, notes = [], []
-    for (first, metaphor), *lines in _blocks(text):
-        where = f"{path}, line {first}"
+def _average_table(path: Path, notify: Callable[[str], object]) -> list[RatedSet]:
+    ratings = read_rating_rows(path)
+    rogues = find_rogues(ratings)
+    for rater, reason in rogues.items():
+        notify(f"{path}: dropped rater {rater!r}, who {reason}.")
+    real = [rating for rating in ratings if rating.expected is None]
+    grades: dict[str, dict[str, list[float]]] = {}
+    for rating in real:
+        if rating.rater not in rogues:
+            metaphor, candidate = rating.pair
+            grades.setdefault(metaphor, {}).setdefault(candidate, []).append(rating.grade)
+    if lost := len({rating.pair for rating in real}) - sum(map(len, grades.values())):
+        notify(f"{path}: left out {lost} pairs that only dropped raters rated.")
+    return [
+        RatedSet(metaphor, tuple(given), tuple(map(fmean, given.values())))
+        for metaphor, given in grades.items()
+    ]
+
+
+def _parse_corpus(
+    lines: Iterable[str], path: Path, notify: Callable[[str], object]
+) -> Iterator[RatedSet]:
+    for (first, metaphor), *rest in _blocks(lines):
+        place = f"{path}, line {first}"
         if _LABELLED.fullmatch(metaphor):
-            raise InputError(f"{where}: a set must start with its metaphor, which has no grade.")
-        if not lines:
-            raise InputError(f"{where}: this metaphor has no candidates under it.")
-        if not any(_LABELLED.fullmatch(line) for _, line in lines):
-            notes.append(f"{where}: left out a set that has no grades.")
+            raise InputError(f"{place}: a set must start with its metaphor, which has no grade.")
+        if not rest:
+            raise InputError(f"{place}: this metaphor has no candidates right under it.")
+        if not any("#" in line for _, line in rest):
+            notify(f"{place}: left out a set that has no grades (#1 to #4 after each candidate).")
             continue
-        rated = [_parse_candidate(line, f"{path}, line {number}") for number, line in lines]
+        rated = [_parse_candidate(line, f"{path}, line {number}") for number, line in rest]
         candidates, grades = zip(*rated, strict=True)
-        if grades == (1, 1, 1, 1):
-            notes.append(f"{where}: left out an attention check (four candidates, all graded 1).")
-            continue
-        sets.append(RatedSet(metaphor, candidates, grades))
-    return sets, notes
+        if grades == _ATTENTION_CHECK:
+            notify(f"{place}: left out an attention check (four candidates, all graded 1).")
+        else:
+            yield RatedSet(parse_sentence(metaphor, "metaphor", place), candidates, grades)
 
 
-def _blocks(text: str) -> Iterator[list[_Line]]:
-    lines = ((number, line.strip()) for number, line in enumerate(text.split("\n"), 1))
-    for is_text, block in groupby(lines, key=lambda line: bool(line[1].strip("#*"))):
+def _lines(path: Path) -> list[str]:
+    return re.split(r"\r\n?|\n", read_text(path))
+
+
+def _blocks(lines: Iterable[str]) -> Iterator[list[tuple[int, str]]]:
+    """Runs of numbered lines, between lines that are blank or hold only # and *."""
+    numbered = enumerate(map(str.strip, lines), 1)
+    for is_text, block in groupby(numbered, key=lambda line: bool(line[1].strip("#*"))):
         if is_text:
             yield list(block)
 
 
-def _parse_candidate(line: str, where: str) -> tuple[str, float]:
-    match = _LABELLED.fullmatch(line)
-    if not match:
-        raise InputError(f"{where}: expected a grade at the end.")
-    return match[1].strip(), float(match[2])
+def _parse_candidate(line: str, place: str) -> tuple[str, float]:
+    candidate, mark, grade = line.rpartition("#")
+    if not mark:
+        raise InputError(
+            f"{place}: end this candidate with its grade, as in #3, or put a blank line above it "
+            "if it starts a new set."
+        )
+    return parse_sentence(candidate, "candidate", place), parse_grade(grade, place)

@@ -90,7 +90,7 @@ def summarise(tallies: Tallies, seed: int) -> list[Score]:
     for rows, suffix in ((tallies[:, 0], ""), (tallies[:, 1], SWAPPED)):
         ranked = rows[~np.isnan(rows[:, 5])]
         scores += [
-            bootstrap(f"accuracy{suffix}", rows[:, :2], seed, _accuracy),
+            bootstrap(f"accuracy{suffix}", rows, seed, accuracy),
             bootstrap(f"F1{suffix}", rows[:, 2:5], seed, f1),
             bootstrap(f"Pearson{suffix}", ranked[:, 5], seed),
             bootstrap(f"Spearman{suffix}", ranked[:, 6], seed),
@@ -127,6 +127,7 @@ def _correlation(wanted: Sequence[float], predicted: Sequence[float]) -> float:
     return float(np.corrcoef(wanted, predicted)[0, 1]) if np.ptp(predicted) else 0.0
 
 
-def _accuracy(counts: NDArray[Any]) -> float:
-    right, pairs = counts.sum(axis=0)
+def accuracy(rows: NDArray[Any]) -> float:
+    """Over all the pairs of these sets' tallies."""
+    right, pairs = rows[:, :2].sum(axis=0)
     return float(right / pairs)

@@ -1,0 +1,178 @@
+"""Bizzoni and Lappin's Tables 1 and 2, from this implementation, beside the published figures."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from plainsay.datasets.ratings import RatedSet
+from plainsay.evaluation.folds import (
+    FOLDS,
+    SWAPPED,
+    GradePairs,
+    Tallies,
+    accuracy,
+    split_folds,
+    summarise,
+    tally_folds,
+    tally_sets,
+)
+from plainsay.evaluation.report import Score
+from plainsay.grade.paper.variants import COSINE, NOTEBOOK_EPOCHS, PAPER_EPOCHS, PUBLISHED
+from plainsay.grade.paper.vectors import WordVectors
+from plainsay.training.paper import train_grader
+
+# Accuracy and F1 on the paper's one fixed split.
+_TABLE_1 = {
+    COSINE: ("Cosine baseline", 0.508, 0.101),
+    PUBLISHED: ("The paper's model", 0.752, 0.746),
+    "no-lstm": ("No LSTM", 0.644, 0.649),
+    "no-cnn": ("No CNN", 0.626, 0.615),
+    "plain-cnn": ("Plain convolution", 0.610, 0.616),
+    "10-filters": ("10 filters", 0.734, 0.717),
+    "10-lstm-units": ("10 LSTM units", 0.723, 0.706),
+    "multiply": ("Merging by multiplication", 0.534, 0.696),
+    "aligner": ("Aligner", 0.494, 0.616),
+    "aligner-combined": ("Aligner and the model", 0.734, 0.750),
+}
+# Accuracy, Pearson and Spearman over 12 folds.
+_TABLE_2 = {COSINE: (0.51, 0.151, 0.113), PUBLISHED: (0.67, 0.553, 0.545)}
+_RANKING = ("accuracy", "Pearson", "Spearman")
+
+
+@dataclass(frozen=True)
+class System:
+    variant: str
+    epochs: int = PAPER_EPOCHS
+
+    @property
+    def name(self) -> str:
+        title = _TABLE_1[self.variant][0]
+        return title if self.epochs == PAPER_EPOCHS else f"{title}, {self.epochs} epochs"
+
+    def rounds(self, seeds: int, folds: int) -> int:
+        """How many epochs `score_system` trains for in all."""
+        fits = folds + (self.variant == PUBLISHED)
+        return 0 if self.variant == COSINE else seeds * fits * self.epochs
+
+
+@dataclass(frozen=True)
+class Result:
+    """`scores` are held out and averaged over seeds. `on_training_sets` are not held out."""
+
+    system: System
+    scores: list[Score]
+    fold_accuracies: list[float]
+    on_training_sets: list[Score]
+
+    def score(self, name: str) -> Score:
+        return next(score for score in self.scores if score.name == name)
+
+
+def list_systems(variants: Sequence[str], epochs: int | None = None) -> list[System]:
+    """By default the main model runs twice: for the paper's epochs, and for its notebook's."""
+    systems = []
+    for variant in dict.fromkeys(variants):
+        systems.append(System(variant, epochs if epochs and variant != COSINE else PAPER_EPOCHS))
+        if variant == PUBLISHED and epochs is None:
+            systems.append(System(variant, NOTEBOOK_EPOCHS))
+    return systems
+
+
+def score_system(
+    system: System,
+    sets: Sequence[RatedSet],
+    vectors: WordVectors,
+    seeds: Sequence[int],
+    folds: int = FOLDS,
+    after_epoch: Callable[[], object] = lambda: None,
+) -> Result:
+    """Each seed draws its own folds and starting weights."""
+    held_out: list[Tallies] = []
+    seen: list[Tallies] = []
+    accuracies = []
+    for seed in seeds:
+
+        def fit(training: Sequence[RatedSet], seed: int = seed) -> GradePairs:
+            return train_grader(
+                training,
+                vectors,
+                system.variant,
+                epochs=system.epochs,
+                seed=seed,
+                after_epoch=after_epoch,
+            ).grade
+
+        held_out.append(tallies := tally_folds(sets, fit, seed, folds))
+        accuracies += [accuracy(tallies[fold, 0]) for fold in split_folds(sets, seed, folds)]
+        if system.variant == PUBLISHED:
+            seen.append(tally_sets(sets, fit(sets), seed))
+    on_training_sets = summarise(np.mean(seen, axis=0), seeds[0]) if seen else []
+    scores = summarise(np.mean(held_out, axis=0), seeds[0])
+    return Result(system, scores, accuracies, on_training_sets)
+
+
+def format_tables(results: Sequence[Result], beside_paper: bool) -> str:
+    """Markdown. The paper's figures are shown only beside scores on its own corpus."""
+    sections = {
+        "Table 1: is it a paraphrase?": [_classifying(each, beside_paper) for each in results],
+        "Table 2: ranking the candidates": [_ranking(each, beside_paper) for each in results],
+        "Not held out: scored on the training sets": [
+            {"System": result.system.name}
+            | {
+                s.name.capitalize(): _interval(s)
+                for s in result.on_training_sets
+                if s.name in _RANKING
+            }
+            for result in results
+            if result.on_training_sets
+        ],
+    }
+    return "\n\n".join(f"{title}\n\n{_markdown(rows)}" for title, rows in sections.items() if rows)
+
+
+def _classifying(result: Result, beside_paper: bool) -> dict[str, str]:
+    row = {
+        "System": result.system.name,
+        "Accuracy": _interval(result.score("accuracy")),
+        "F1": _interval(result.score("F1")),
+        "Worst, best fold": f"{min(result.fold_accuracies):.2f}, {max(result.fold_accuracies):.2f}",
+        "Swapped: accuracy / F1": _swapped(result, "accuracy", "F1"),
+    }
+    if beside_paper:
+        row["Paper, one split: accuracy / F1"] = _figures(_TABLE_1[result.system.variant][1:])
+    return row
+
+
+def _ranking(result: Result, beside_paper: bool) -> dict[str, str]:
+    row = {
+        "System": result.system.name,
+        "Pearson": _interval(result.score("Pearson")),
+        "Spearman": _interval(result.score("Spearman")),
+        "Swapped: Pearson / Spearman": _swapped(result, "Pearson", "Spearman"),
+    }
+    if beside_paper:
+        published = _TABLE_2.get(result.system.variant, ())
+        row["Paper, 12 folds: accuracy / Pearson / Spearman"] = _figures(published)
+    return row
+
+
+def _interval(score: Score) -> str:
+    return f"{score.value:.3f} [{score.low:.2f}, {score.high:.2f}]"
+
+
+def _swapped(result: Result, *names: str) -> str:
+    return _figures([result.score(name + SWAPPED).value for name in names])
+
+
+def _figures(values: Sequence[float]) -> str:
+    return " / ".join(f"{value:.3f}" for value in values)
+
+
+def _markdown(rows: Sequence[dict[str, str]]) -> str:
+    widths = {name: max(len(name), *(len(row[name]) for row in rows)) for name in rows[0]}
+    heading = [{name: name for name in widths}, {name: "-" * n for name, n in widths.items()}]
+    return "\n".join(
+        "| " + " | ".join(row[name].ljust(width) for name, width in widths.items()) + " |"
+        for row in [*heading, *rows]
+    )

@@ -40,7 +40,7 @@ class Job:
     def versions(self) -> dict[str, str]:
         return self.interpreter.versions(*STAGES[self.task.command])
 
-    def answer(self, records: Iterable[Named]) -> Iterator[tuple[Record, Result]]:
+    def answer(self, records: Iterable[Named]) -> Iterator[Result]:
         kept, asked = tee(records)
         questions = (
             InputError(record.error)
@@ -50,19 +50,19 @@ class Job:
         )
         answers = answer_all(self.interpreter, self.task, questions)
         for answer, (source, record) in zip(answers, kept, strict=True):
-            yield record, self._result(source, record, answer)
+            yield self._result(source, record, answer)
 
-    def answer_one(self, named: Named) -> tuple[Record, Result]:
+    def answer_one(self, named: Named) -> Result:
         """For a job of one text, whose failure is the job's."""
-        [(record, result)] = self.answer([named])
+        [result] = self.answer([named])
         self.progress.hide()
-        if error := result.error:
-            raise InputError(error if record.error else f"{result.place}: {error}")
-        return record, result
+        if result.problem:
+            raise InputError(result.problem)
+        return result
 
     def stream(self, records: Iterable[Named]) -> Iterator[Result]:
         shares_screen = self.files.output is None and sys.stdout.isatty()
-        for _, result in self.answer(records):
+        for result in self.answer(records):
             if shares_screen:
                 self.progress.hide()
             self.progress.count(result)

@@ -41,9 +41,9 @@ class Progress:
         self.done += 1
         self._resumed += resumed
         self.words += 0 if resumed else len(result.text.split())
-        if error := result.error:
+        if result.problem:
             self.failed += 1
-            self.say(error if error.startswith(result.place) else f"{result.place}: {error}")
+            self.say(result.problem)
 
     def say(self, message: str) -> None:
         with self._drawing:

@@ -38,7 +38,7 @@ def _rewrite_document(job: Job, source: Source) -> None:
         _rewrite_parts(job, chain([first], records))
         return
     document = first[1].document
-    [(_, result)] = job.answer([first])
+    [result] = job.answer([first])
     if document is None or result.error:
         raise InputError(first[1].error or f"{source.name}: {result.error}")
     job.progress.count(result)

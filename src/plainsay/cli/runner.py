@@ -79,7 +79,7 @@ def run(task: Task, interpreter: "Interpreter", files: Files, rows: Sequence[Row
 def _run_arguments(job: Job, chosen: str, rows: Sequence[Row]) -> None:
     if job.files.output:
         check_output(job.files.output, [], overwrite=False)
-    results = [result for _, result in job.answer(("text", Record("text", row)) for row in rows)]
+    results = list(job.answer(("text", Record("text", row)) for row in rows))
     for result in results:
         if result.error:
             raise InputError(result.error)
@@ -111,7 +111,7 @@ def _run_files(job: Job, sources: Sequence[Source], chosen: str) -> None:
         job.progress.say(f"{sources[0].name} has no rows.")
     output = _output(job, chosen, single)
     if single:
-        output.write([job.answer_one(next(records))[1]])
+        output.write([job.answer_one(next(records))])
     elif files.output is None or is_stream(files.output):
         output.write(job.stream(records))
     else:

@@ -96,8 +96,8 @@ class _View:
             width = max((len(_one_line(metaphor.text)) for metaphor in inside), default=0)
             for metaphor in inside:
                 words = self.style(_one_line(metaphor.text).ljust(width), fg="yellow", bold=True)
-                explained = "rewritten" in result.added
-                yield f"  {words}  {self._meanings(metaphor) if explained else self._scores(metaphor)}"
+                describe = self._meanings if "rewritten" in result.added else self._scores
+                yield f"  {words}  {describe(metaphor)}"
             if edits:
                 made = [
                     (e.start, e.end, self.style(printable(e.replacement), fg="green"))

@@ -91,13 +91,16 @@ def find_header(rows: Sequence[Cells], likely: Sequence[Wanted]) -> int:
     # A blank first name is how pandas and R head their row numbers.
     wide = (i for i, row in enumerate(rows) if counts[i] + is_blank(row[0]) >= width)
     first_wide = next(i for i in wide if counts[i] > 1 or i == 0 or width <= 2)
-    named = [i for i, row in enumerate(rows) if likely and has_columns(row, likely)]
-    if first_wide in named or not named:
-        return first_wide
-    # Further down, "text" is more probably a value than a name.
-    return (
-        named[0] if named[0] < first_wide or counts[named[0]] > counts[first_wide] else first_wide
-    )
+    for i, row in enumerate(rows):
+        # Further down, and beside numbers or prose, "text" is a value and not a name.
+        could_head = i <= first_wide or counts[i] > counts[first_wide] or all(map(_is_name, row))
+        if likely and could_head and has_columns(row, likely):
+            return i
+    return first_wide
+
+
+def _is_name(cell: Any) -> bool:
+    return is_blank(cell) or (str(cell).strip()[0].isalpha() and not _is_prose([cell]))
 
 
 def name_cells(
@@ -130,7 +133,7 @@ def name_cells(
 
 def choose_text_column(source: str, sample: Sequence[TableRow], besides: Sequence[str]) -> str:
     """The column called text, or else the only one that holds prose."""
-    names = list(dict.fromkeys(name for row in sample for name in row.fields))
+    names = list(dict.fromkeys(name for row in sample if not row.error for name in row.fields))
     if found := find_column(names, "text"):
         return found
     free = [name for name in names if find_column(besides, name) is None]

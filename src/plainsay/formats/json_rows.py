@@ -17,10 +17,10 @@ _OPENS_DOCUMENT = re.compile(r"\s*(\[|\{\s*$)")
 def read_json(source: Source) -> Iterator[TableRow]:
     """One value a line, or one document. The content decides, as people mix the extensions."""
     with open_text(source) as file:
-        lines = enumerate(read_lines(file, source.name) if source.kind == "jsonl" else [], 1)
         if source.kind == "json":
             yield from _read_document(source.name, file.read(MOST_UNPACKED_BYTES + 1))
             return
+        lines = enumerate(read_lines(file, source.name), 1)
         head = list(islice((each for each in lines if each[1].strip()), 5))
         opens = head and _OPENS_DOCUMENT.match(head[0][1])
         if opens and not any(is_json_object(line) for _, line in head[:-1] or head):
@@ -44,10 +44,10 @@ def _read_by_line(name: str, lines: Iterable[tuple[int, str]]) -> Iterator[Table
         try:
             yield _row(name, number, json.loads(check_decoded(line, "The row")), "line")
         except InputError as error:
-            yield TableRow(name, number, {}, str(error))
+            yield _bad_row(name, number, line, str(error))
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", "too large or too deeply nested").removesuffix(" at")
-            yield TableRow(name, number, {}, f"The row is not valid JSON ({cause}).")
+            yield _bad_row(name, number, line, f"The row is not valid JSON ({cause}).")
 
 
 def _read_document(name: str, text: str) -> Iterator[TableRow]:
@@ -84,4 +84,9 @@ def _row(name: str, number: int, value: Any, unit: str) -> TableRow:
         value = {"text": value}
     if isinstance(value, dict):
         return TableRow(name, number, value, unit=unit)
-    return TableRow(name, number, {}, 'The row is not an object such as {"text": "..."}.', unit)
+    error = 'The row is not an object such as {"text": "..."}.'
+    return _bad_row(name, number, json.dumps(value), error, unit)
+
+
+def _bad_row(name: str, number: int, raw: str, error: str, unit: str = "line") -> TableRow:
+    return TableRow(name, number, {unit: number, "raw": raw.strip()}, error, unit)

@@ -125,9 +125,9 @@ def _read_parts(source: Source) -> Iterator[Record]:
 
 
 def _read_rows(source: Source, column: str | None, required: Sequence[str]) -> Iterator[Record]:
-    rows = scan_table(source, [column or "text", *required])
+    rows = scan_table(source, [column or ("text", "sentence"), *required])
     sample = list(islice(rows, SAMPLE_ROWS))
-    names = list(dict.fromkeys(name for row in sample for name in row.fields))
+    names = list(dict.fromkeys(name for row in sample if not row.error for name in row.fields))
     # In JSON, where each row names its own fields, a field may be missing from just some rows.
     is_json = source.kind in ("json", "jsonl")
     wanted = [*([column] if column else []), *required]
@@ -139,8 +139,7 @@ def _read_rows(source: Source, column: str | None, required: Sequence[str]) -> I
         name = find_column(row.fields, column or "text") or column or "text"
         if not is_json and not isinstance(cell := row.fields.get(name), str):
             row.fields[name] = "" if cell is None else str(cell)
-        fields = row.fields or {"line": row.line}
-        yield Record(row.place, fields, name, error=row.error and f"{row.place}: {row.error}")
+        yield Record(row.place, row.fields, name, error=row.error and f"{row.place}: {row.error}")
 
 
 def _join_rows(source: Source) -> Document:

@@ -42,6 +42,12 @@ class Result:
         return self.added.get("error")
 
     @property
+    def problem(self) -> str | None:
+        """The error, starting with the place where it lies."""
+        error = self.error
+        return f"{self.place}: {error}" if error and not error.startswith(self.place) else error
+
+    @property
     def metaphors(self) -> list[Metaphor]:
         return [metaphor_from(each) for each in self.added.get("metaphors", ())]
 

@@ -22,7 +22,7 @@ def read_table(
     source = Source.of(path)
     rows = scan_table(source, columns)
     sample = list(islice(rows, SAMPLE_ROWS))
-    names = [name for row in sample for name in row.fields]
+    names = [name for row in sample if not row.error for name in row.fields]
     if names and not has_columns(names, columns):
         raise missing_columns(source.name, names, columns)
     for row in chain(sample, rows):

@@ -1,0 +1,1 @@
+"""Bollegala and Shutova 2013: paraphrases mined from a corpus, with a module for each step."""

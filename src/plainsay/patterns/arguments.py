@@ -1,0 +1,159 @@
+"""Step 0: the subject or object of a marked verb, from spaCy's dependency parse."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from plainsay.errors import InputError, ModelError, needs_extra
+from plainsay.patterns.pairs import Pair, Relation, noun_lemma, verb_lemma
+from plainsay.spans import Slot
+from plainsay.text.inflection import inflect, match_case
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Token
+
+MODEL = "en_core_web_sm"
+_RELATIVES = frozenset(["that", "which", "who", "whom"])
+_PARTICLES = frozenset(["apart", "aside", "away", "back", "down", "off", "out", "up"])
+_REACH = 500  # Characters parsed on each side of the verb.
+_parsing = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    """A marked verb's pair. `whole` is false if a particle of the verb lies outside the span."""
+
+    slot: Slot
+    pair: Pair
+    tag: str
+    whole: bool
+
+    def inflect(self, verb: str) -> str:
+        return match_case(inflect(verb, self.tag), self.slot.target)
+
+
+@cache
+def parser() -> "Language":
+    with needs_extra("corpus"):
+        import spacy
+    try:
+        return spacy.load(MODEL, exclude=["ner", "lemmatizer"])
+    except OSError as error:
+        raise ModelError(
+            f"spaCy's English model is missing. Run: python -m spacy download {MODEL} "
+            f"(on conda-forge it is spacy-model-{MODEL})."
+        ) from error
+
+
+def expressions(slots: Sequence[Slot]) -> list[Expression | None]:
+    """For each slot, its verb and noun. None if it is no verb, or has no noun as an argument."""
+    if not slots:
+        return []
+    # A parser takes extra spaces and line breaks for words, so each side is put on one line.
+    sides = [
+        [
+            " ".join(part.split())
+            for part in (slot.before[-_REACH:], slot.target, slot.after[:_REACH])
+        ]
+        for slot in slots
+    ]
+    found = []
+    with _parsing:
+        docs = parser().pipe(" ".join(parts).strip() for parts in sides)
+        for slot, (before, target, _), doc in zip(slots, sides, docs, strict=True):
+            start = len(before) + bool(before)
+            found.append(_expression(slot, doc, start, start + len(target)))
+    return found
+
+
+def _expression(slot: Slot, doc: "Doc", start: int, end: int) -> Expression | None:
+    marked = list(doc.char_span(start, end) or ())
+    if not marked or marked[0].pos_ != "VERB":
+        return None
+    verb, *rest = marked
+    if any(token.pos_ not in ("ADP", "ADV", "PART") for token in rest):
+        return None
+    outside = [token for token in particles(verb) if token not in rest]
+    # In "[arrive at] a deal", the preposition's object is the verb's.
+    found: list[tuple[Relation, Token]] = [
+        ("object", noun) for token in rest for noun in _children(token, "pobj") if is_noun(noun)
+    ]
+    for relation, noun in [*found, *arguments(verb)]:
+        try:
+            pair = Pair(verb_of([*marked, *outside]), noun_lemma(noun.text), relation)
+        except InputError:
+            continue
+        return Expression(slot, pair, _tag(verb), whole=not outside)
+    return None
+
+
+def verb_of(tokens: Sequence["Token"]) -> str:
+    return verb_lemma(" ".join(token.text for token in tokens), _tag(tokens[0]))
+
+
+def particles(verb: "Token") -> list["Token"]:
+    """The parser often labels a particle that follows the object as an adverb."""
+    late = [each for each in _children(verb, "advmod") if each.lower_ in _PARTICLES]
+    return _children(verb, "prt") or [each for each in late if each.i > verb.i][:1]
+
+
+def is_noun(token: "Token") -> bool:
+    return token.pos_ in ("NOUN", "PROPN") and token.is_alpha
+
+
+def arguments(verb: "Token") -> Iterator[tuple[Relation, "Token"]]:
+    """The verb's nouns in their logical roles, objects first. A passive's subject is an object."""
+    surface = _surface_subjects(verb)
+    objects = _children(verb, "dobj")
+    subjects = [noun for by in _children(verb, "agent") for noun in _children(by, "pobj")]
+    if _is_passive(verb):
+        objects += surface
+    else:
+        subjects += surface
+    if verb.dep_ == "relcl" and not objects and not any(map(_is_relative, surface)):
+        # "The decision they imposed". But "the day they came" and "the way in which" are not.
+        fronted = _children(verb, "prep", "advmod", "ccomp", "xcomp")
+        if not any(each.i < verb.i or each.pos_ == "VERB" for each in fronted):
+            objects.append(verb.head)
+    roles: tuple[tuple[Relation, list[Token]], ...] = (("object", objects), ("subject", subjects))
+    for relation, tokens in roles:
+        for token in tokens:
+            noun = verb.head if verb.dep_ == "relcl" and _is_relative(token) else token
+            if is_noun(noun):
+                yield relation, noun
+
+
+def _surface_subjects(verb: "Token") -> list["Token"]:
+    """The verb's own subject, the one that it shares with its head, or the noun it describes."""
+    while not (own := _children(verb, "nsubj", "nsubjpass")):
+        if verb.dep_ in ("amod", "acl") and verb.tag_ in ("VBN", "VBG"):
+            return [verb.head]
+        controlled = verb.dep_ == "xcomp" and not _children(verb.head, "dobj")
+        if verb.dep_ != "conj" and not controlled:
+            return []
+        verb = verb.head
+    return own
+
+
+def _is_passive(verb: "Token") -> bool:
+    if _children(verb, "auxpass"):
+        return True
+    if verb.tag_ not in ("VBN", "VBD") or _children(verb, "aux", "dobj", "nsubj"):
+        return False
+    # A second verb shares the voice of the first: "was made and shelved", "has risen and fallen".
+    return _is_passive(verb.head) if verb.dep_ == "conj" else verb.tag_ == "VBN"
+
+
+def _is_relative(token: "Token") -> bool:
+    return token.lower_ in _RELATIVES
+
+
+def _children(token: "Token", *labels: str) -> list["Token"]:
+    return [child for child in token.children if child.dep_ in labels]
+
+
+def _tag(verb: "Token") -> str:
+    return verb.tag_ if verb.tag_ in ("VBD", "VBN", "VBZ", "VBG") else "VB"

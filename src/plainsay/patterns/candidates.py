@@ -1,0 +1,54 @@
+"""Step 3: the verbs that stand in the patterns' slots, and their scores (equation 6)."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from plainsay.patterns.extraction import Pattern
+from plainsay.search.queries import Term, Terms
+from plainsay.search.searcher import Search
+from plainsay.text.inflection import lemma, lemmas
+
+_AUXILIARIES = frozenset(["be", "can", "may", "must", "ought", "shall", "will"])
+_VERB_ENDINGS = ("ed", "ize", "izes", "izing", "ise", "ises", "ising", "ify", "ifies", "ifying")
+
+
+@dataclass
+class Candidate:
+    """`extractions` is Ext(P, c) for each pattern P. `sentences` are where it was found."""
+
+    verb: str
+    score: float = 0.0
+    extractions: Counter[Pattern] = field(default_factory=Counter)
+    sentences: Counter[str] = field(default_factory=Counter)
+
+
+def extract_candidates(
+    search: Search,
+    patterns: Mapping[Pattern, float],
+    noun: Terms,
+    limit: int,
+    particles: tuple[str, ...] = (),
+) -> dict[str, Candidate]:
+    """Candidates by lemma, best first. With `particles`, only verbs that take them are found."""
+    found: dict[str, Candidate] = {}
+    after_verb = tuple(Term.one_of([each]) for each in particles)
+    for pattern, pattern_score in patterns.items():
+        for hit in search(pattern.query(noun, after_verb), limit):
+            if head := _as_verb(hit.sentence.words[hit.start]):
+                verb = " ".join([head, *particles])
+                candidate = found.get(verb) or found.setdefault(verb, Candidate(verb))
+                candidate.score += pattern_score
+                candidate.extractions[pattern] += 1
+                candidate.sentences[hit.sentence.text] += 1
+    return dict(sorted(found.items(), key=lambda item: (-item[1].score, item[0])))
+
+
+@lru_cache(maxsize=100_000)
+def _as_verb(word: str) -> str | None:
+    """The word's lemma if it can be a main verb. Jargon that no dictionary has goes by its ending."""
+    known = lemmas(word)
+    is_verb = "VERB" in known if known else word.isalpha() and word.endswith(_VERB_ENDINGS)
+    verb = lemma(word, "VERB") if is_verb else None
+    return None if verb in _AUXILIARIES else verb

@@ -1,0 +1,22 @@
+"""Step 5: the lexical substitutability test, which is meant to remove antonyms and noise."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from plainsay.patterns.mining import Settings, mine
+from plainsay.patterns.pairs import Pair
+from plainsay.search.searcher import Search
+
+
+def substitutable(
+    search: Search, pair: Pair, verbs: Iterable[str], settings: Settings
+) -> dict[str, float]:
+    """The verbs whose own patterns find the metaphorical verb again, with the score it gets."""
+    # A slot holds one word, so a phrasal verb is found only if its particles follow the slot.
+    particles = tuple(pair.verb.split()[1:])
+    passed = {}
+    for verb in verbs:
+        found = mine(search, replace(pair, verb=verb), settings, particles).candidates
+        if pair.verb in found:
+            passed[verb] = found[pair.verb].score
+    return passed

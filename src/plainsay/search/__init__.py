@@ -1,0 +1,1 @@
+"""Searching a corpus or the web: three kinds of query, three back ends, one matcher."""

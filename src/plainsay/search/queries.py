@@ -1,0 +1,129 @@
+"""The three structured queries, and what it means for a sentence to match each.
+
+A back end may return near misses. These `spans` methods have the last word for all of them.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import product
+
+from plainsay.search.tokens import Sentence, is_word, stem
+
+MOST_BETWEEN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """One position in a query. An index looks up `stems`, and a web engine `spellings`.
+
+    With `forms`, only those very words match. Without, any word with one of the stems does.
+    """
+
+    stems: tuple[str, ...]
+    forms: frozenset[str] | None
+    spellings: tuple[str, ...] = field(compare=False)
+
+    @classmethod
+    def one_of(cls, words: Iterable[str]) -> "Term":
+        spellings = tuple(dict.fromkeys(words))
+        return cls(tuple(sorted(set(map(stem, spellings)))), frozenset(spellings), spellings)
+
+    @classmethod
+    def like(cls, word: str) -> "Term":
+        return cls((stem(word),), None, (word,))
+
+    def positions(self, sentence: Sentence) -> list[int]:
+        if self.forms is None:
+            return [at for at, each in enumerate(sentence.stems) if each in self.stems]
+        return [at for at, each in enumerate(sentence.words) if each in self.forms]
+
+
+Terms = tuple[Term, ...]
+# Adjacent positions. None stands for any one word.
+Phrase = tuple[Term | None, ...]
+
+
+def starts(terms: Terms, sentence: Sentence) -> list[int]:
+    """Where the terms stand side by side."""
+    found = terms[0].positions(sentence)
+    for offset, term in enumerate(terms[1:], 1):
+        following = term.positions(sentence) if found else []
+        found = [at for at in found if at + offset in following]
+    return found
+
+
+def spellings(phrase: Phrase) -> Iterator[str]:
+    """Each way to write the phrase, with a star for an unknown word."""
+    return map(" ".join, product(*(term.spellings if term else ("*",) for term in phrase)))
+
+
+@dataclass(frozen=True, slots=True)
+class Near:
+    """`first`, then up to three words, then `second`."""
+
+    first: Terms
+    second: Terms
+
+    def phrases(self) -> list[Phrase]:
+        return [(*self.first, *[None] * gap, *self.second) for gap in range(MOST_BETWEEN + 1)]
+
+    def spans(self, sentence: Sentence) -> list[tuple[int, int]]:
+        """The range of the words between, for each match."""
+        seconds = starts(self.second, sentence)
+        ends = [at + len(self.first) for at in starts(self.first, sentence)]
+        return [
+            (end, second)
+            for end, second in product(ends, seconds)
+            if 0 <= second - end <= MOST_BETWEEN and all(map(is_word, sentence.words[end:second]))
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Blank:
+    """`before`, then exactly one unknown word, then `after`. One side may be empty."""
+
+    before: Terms
+    after: Terms
+
+    def phrases(self) -> list[Phrase]:
+        return [(*self.before, None, *self.after)]
+
+    def spans(self, sentence: Sentence) -> list[tuple[int, int]]:
+        """The range of the unknown word, for each match."""
+        sides = []
+        if self.before:
+            sides.append({at + len(self.before) for at in starts(self.before, sentence)})
+        if self.after:
+            sides.append({at - 1 for at in starts(self.after, sentence)})
+        return [
+            (at, at + 1)
+            for at in sorted(set.intersection(*sides))
+            if 0 <= at < len(sentence.words) and is_word(sentence.words[at])
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Contexts:
+    """Every one of `parts`, anywhere in the sentence."""
+
+    parts: tuple[Terms, ...]
+
+    def spans(self, sentence: Sentence) -> list[tuple[int, int]]:
+        """The whole sentence, if it matches."""
+        found = all(starts(part, sentence) for part in self.parts)
+        return [(0, len(sentence.words))] if found else []
+
+
+Query = Near | Blank | Contexts
+
+
+def clauses(query: Query) -> list[list[Phrase]]:
+    """What an index must find: from each list, at least one phrase. None starts or ends open."""
+    if isinstance(query, Contexts):
+        return [[part] for part in query.parts]
+    return [[_trim(phrase) for phrase in query.phrases()]]
+
+
+def _trim(phrase: Phrase) -> Phrase:
+    known = [at for at, term in enumerate(phrase) if term]
+    return phrase[known[0] : known[-1] + 1]

@@ -1,0 +1,131 @@
+"""The web, through the user's own SearXNG."""
+
+import re
+import threading
+import time
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+
+import requests
+
+from plainsay.errors import ServiceError
+from plainsay.models.manifest import cache_folder
+from plainsay.search.address import Address
+from plainsay.search.queries import Contexts, Query, spellings
+from plainsay.search.tokens import sentences_of
+from plainsay.search.web_cache import Page, WebCache
+
+_TRIES = 4
+_TIMEOUT_SECONDS = 30
+_ELLIPSIS = re.compile(r"\.\s?\.\s?\.|…")
+# SearXNG reads a word that starts with !, : or < as a command, and a quote would end the phrase.
+_SYNTAX = re.compile(r"[^\w\s'*-]")
+
+
+class _PassingFailure(Exception):
+    """A failure that another try may get past."""
+
+
+class Searxng:
+    def __init__(self, address: Address) -> None:
+        self.name = address.url.removesuffix("/search")
+        self._pages = int(address.number("pages", 2, least=1))
+        self._budget = int(address.number("budget", 1000))
+        self._pause = address.number("pause", 1)
+        self._cache = WebCache(cache_folder() / "web", address.number("days", 30))
+        self._parameters = {"format": "json", "language": "en"}
+        if "engines" in address.options:
+            self._parameters["engines"] = address.options["engines"]
+        self._session = requests.Session()
+        self._session.auth = address.login
+        self._one_at_a_time = threading.Lock()
+        self.requests_made = 0
+
+    def fetch(self, query: Query, limit: int) -> list[str]:
+        # Taking a sentence from each spelling in turn keeps one inflection from filling the limit.
+        turns = zip_longest(*(self._sentences(text) for text in query_texts(query)))
+        return list(islice(dict.fromkeys(filter(None, chain.from_iterable(turns))), limit))
+
+    def _sentences(self, text: str) -> Iterator[str]:
+        seen: set[str] = set()
+        for number in range(1, self._pages + 1):
+            page = self._page({**self._parameters, "q": text, "pageno": str(number)})
+            new = [snippet for url, snippet in page.items() if url not in seen]
+            if not new:  # There is no hit count and no "more pages" flag.
+                return
+            seen.update(page)
+            for snippet in new:
+                for piece in _ELLIPSIS.split(snippet):
+                    yield from sentences_of(piece)
+
+    def _page(self, parameters: dict[str, str]) -> Page:
+        request = self.name, parameters
+        if (page := self._cache.get(request)) is not None:
+            return page
+        with self._one_at_a_time:
+            for attempt in range(_TRIES):
+                try:
+                    page, complete = self._ask(parameters, wait=self._pause * 3**attempt)
+                except _PassingFailure as failure:
+                    reason = str(failure)
+                    continue
+                if complete:
+                    self._cache.put(request, page)
+                return page
+        raise ServiceError(f"The search at {self.name} failed {_TRIES} times: {reason}")
+
+    def _ask(self, parameters: dict[str, str], wait: float) -> tuple[Page, bool]:
+        """A page, and whether every engine behind it answered."""
+        if self.requests_made >= self._budget:
+            raise ServiceError(
+                f"The budget of {self._budget} web requests is spent. Answers so far are cached: "
+                "run again to go on, or end the address with ?budget=N."
+            )
+        if self.requests_made:
+            time.sleep(wait)
+        self.requests_made += 1
+        try:
+            reply = self._session.get(
+                f"{self.name}/search",
+                params=parameters,
+                timeout=_TIMEOUT_SECONDS,
+                allow_redirects=False,
+            )
+        except requests.RequestException as error:
+            raise _PassingFailure(f"no answer ({type(error).__name__}). Is it running?") from error
+        self._check_status(reply.status_code)
+        try:
+            body = reply.json()
+            page = {each["url"]: each.get("content") or "" for each in body["results"]}
+            failed = ", ".join(each[0] for each in body.get("unresponsive_engines", ()))
+        except (ValueError, LookupError, TypeError) as error:
+            raise ServiceError(f"{self.name} did not answer as SearXNG does.") from error
+        if failed and not page:
+            raise _PassingFailure(
+                f"{failed} timed out or blocked it. Wait, or choose others with ?engines=A,B."
+            )
+        return page, not failed
+
+    def _check_status(self, status: int) -> None:
+        if status == 429:
+            raise _PassingFailure("its limiter refused (429). Use an instance without the limiter.")
+        if status >= 500:
+            raise _PassingFailure(f"it answered {status}.")
+        if status != 200:
+            remedy = {
+                401: "Set PLAINSAY_SEARXNG_USER and PLAINSAY_SEARXNG_PASSWORD.",
+                403: "Add json to search.formats in its settings.yml.",
+            }.get(status, "Check the address.")
+            raise ServiceError(f"{self.name} answered {status}. {remedy}")
+
+
+def query_texts(query: Query) -> list[str]:
+    """What is typed into the engine: one text for each spelling, since it knows no lemmas."""
+
+    def quoted(text: str) -> str:
+        return f'"{" ".join(_SYNTAX.sub(" ", text).split())}"'
+
+    if isinstance(query, Contexts):
+        return [" ".join(quoted(next(spellings(part))) for part in query.parts)]
+    # As in the paper, three stars ask for up to three words: "mending * * * marriage".
+    return [quoted(text) for text in spellings(query.phrases()[-1])]

@@ -17,7 +17,7 @@ Row = dict[str, Any]
 Answer = list[Metaphor] | list[Paraphrase] | Grade | Explanation
 
 # The models that each command's results depend on.
-STAGES: dict[Command, tuple[str, ...]] = {
+STAGES: dict[Command, tuple[Literal["finder", "proposer", "grader"], ...]] = {
     "find": ("finder",),
     "paraphrase": ("proposer", "grader"),
     "grade": ("grader",),

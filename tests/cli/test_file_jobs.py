@@ -144,6 +144,10 @@ def test_rewrite_mirrors_a_folder_in_each_format(cli, folder, made):
     assert read_csv("out/c.csv")[0]["rewritten"] == "It caused hope"
 
 
+def test_standard_output_is_always_utf_8(cli, folder):
+    assert cli("rewrite", "-i", "in/a.txt").stdout_bytes == "Café prices rose.\r\n".encode()
+
+
 def test_rewrite_replaces_its_input_only_when_asked(cli, folder):
     before = Path("in/a.txt").read_bytes()
     assert "--overwrite" in cli("rewrite", "-i", "in", "-o", "in", status=1).stderr

@@ -107,6 +107,11 @@ def test_a_stray_byte_far_into_a_file_spoils_only_its_row(monkeypatch):
     assert ["line 4" in text for text in found] == [False, False, False, True, False]
 
 
+def test_a_file_that_starts_as_ascii_is_utf_8(monkeypatch):
+    monkeypatch.setattr("plainsay.formats.decoding._SAMPLE_BYTES", 64)
+    assert texts_of("a.txt", "plain " * 20 + "café")[0].endswith("café")
+
+
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     st.lists(st.text("ab ,;\t\"\n'é", min_size=1).filter(str.strip), min_size=1, max_size=5),

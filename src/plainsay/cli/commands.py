@@ -44,7 +44,7 @@ def explain(text: tuple[str, ...], files: Files, settings: dict[str, Any]) -> No
     help='Mark every metaphor-related word (MIPVU), even "in" and "have".',
 )
 @file_options(MARK_FORMATS)
-@interpreter_options("glossary", "finder")
+@interpreter_options("finder")
 def find(text: tuple[str, ...], all_words: bool, files: Files, settings: dict[str, Any]) -> None:
     """Mark the metaphors that a reader would want explained.
 

@@ -22,7 +22,8 @@ class Journal:
         self.path = path
         self.count = 0
         self._file = file
-        header = json.dumps({"plainsay_journal": _VERSION, **settings}, default=str).encode()
+        # Only a digest of the settings is kept, as an address among them may hold a password.
+        header = json.dumps({"plainsay_journal": _VERSION, "settings": _digest(settings)}).encode()
         file.seek(0)
         found = file.readline()
         self._start = end = len(header) + 1

@@ -1,7 +1,7 @@
 """The options that the five text commands share."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS
 if TYPE_CHECKING:
     from plainsay.interpreter import Interpreter
 
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+Decorator = Callable[[Any], Any]
 
 ROW_FORMATS = ("text", "json", "jsonl", "csv", "tsv", "xlsx")
 MARK_FORMATS = (*ROW_FORMATS, "html", "conll")
@@ -91,8 +91,12 @@ def file_options(formats: tuple[str, ...] = ROW_FORMATS) -> Decorator:
             type=click.Choice(formats, case_sensitive=False),
             help="By default the extension of --output, or else text.",
         ),
-        *[click.option("--by", metavar="COLUMN", help="Chart the HTML report by this column.")]
-        * ("html" in formats),
+        click.option(
+            "--by",
+            metavar="COLUMN",
+            hidden="html" not in formats,
+            help="Chart the HTML report by this column.",
+        ),
         click.option("--overwrite", is_flag=True, help="Allow --output to replace an input."),
         click.option("--restart", is_flag=True, help="Discard an interrupted job's progress."),
         click.option("-q", "--quiet", is_flag=True, help="Show no progress."),
@@ -123,7 +127,10 @@ def build_interpreter(settings: dict[str, Any]) -> "Interpreter":
 
 
 def _gather(
-    options: list[Decorator], names: list[str], into: str, build: Callable[[dict[str, Any]], Any]
+    options: Sequence[Decorator],
+    names: list[str],
+    into: str,
+    build: Callable[[dict[str, Any]], Any],
 ) -> Decorator:
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(command)
@@ -131,6 +138,8 @@ def _gather(
             taken = {name: value for name in names if (value := given.pop(name, None)) is not None}
             return command(**given, **{into: build(taken)})
 
-        return functools.reduce(lambda inner, option: option(inner), reversed(options), gathered)
+        for option in reversed(options):
+            option(gathered)
+        return gathered
 
     return decorate

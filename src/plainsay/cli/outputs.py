@@ -97,7 +97,9 @@ def _is_same_file(path: Path, source: Source) -> bool:
 
 def is_stream(path: Path | None) -> bool:
     """Standard output, a device or a named pipe: something that cannot be replaced."""
-    return path is None or path.parts[:2] == ("/", "dev") or (path.exists() and not path.is_file())
+    if path is None or str(path).startswith(("/dev/std", "/dev/fd/")):
+        return True
+    return path.exists() and not (path.is_file() or path.is_dir())
 
 
 @contextmanager

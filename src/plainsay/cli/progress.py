@@ -9,6 +9,9 @@ from plainsay.cli.view import printable
 from plainsay.formats.results import Result
 
 _TERMINAL_SECONDS, _LOG_SECONDS = 1.0, 15.0
+_WAITING = "Working [{elapsed}]"
+_COUNT = "{n} done [{elapsed}{postfix}]"
+_BAR = "{l_bar}{bar}| {n}/{total} [{elapsed}<{remaining}{postfix}]"
 
 
 class Progress:
@@ -70,14 +73,11 @@ class Progress:
                 self.done,
                 self._total,
                 elapsed,
-                ncols=78 if on_terminal else 0,
+                ncols=78 if on_terminal else None,
                 ascii=True,
-                unit=" texts",
                 initial=self._resumed,
                 postfix=f"{self.words / elapsed:,.0f} words/s",
-                bar_format="{l_bar}{bar}| {n}/{total} [{elapsed}<{remaining}{postfix}]"
-                if self._total
-                else "{n} done [{elapsed}{postfix}]",
+                bar_format=(_BAR if self._total else _COUNT) if self.done else _WAITING,
             )
             with self._drawing:
                 # A model's first download draws its own bar, which this one would overwrite.

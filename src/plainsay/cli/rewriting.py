@@ -45,7 +45,7 @@ def _rewrite_document(job: Job, source: Source) -> None:
     if source.kind in ("html", "pdf", "docx") and (output is None or kind_of(output) != "docx"):
         content = (result.added["rewritten"] + "\n").encode()
     else:
-        content = document.rewrite(result.edits)
+        content = document.rewrite(result.edits, encoding=None if output else "utf-8")
     if output is None:
         job.progress.hide()
     with open_output(output) as file:
@@ -77,7 +77,7 @@ def _rewrite_folder(job: Job, sources: Sequence[Source], run_table: RunTable) ->
         )
     targets = _targets(job, sources, folder)
     folder.mkdir(parents=True, exist_ok=True)
-    with job.journal(folder.resolve()) as journal:
+    with job.journal(folder / ".plainsay") as journal:
         done = set(journal.outcomes())
         for target, source in targets.items():
             if _stamp(source, target) in done:

@@ -118,7 +118,13 @@ def _run_files(job: Job, sources: Sequence[Source], chosen: str) -> None:
         with job.resumable(files.output, records) as results:
             if replaces_input and job.progress.failed:
                 raise InputError(f"{files.output} was not replaced, as some of its rows failed.")
-            output.write(results)
+            try:
+                output.write(results)
+            except InputError as error:
+                raise InputError(
+                    f"{error} To keep the work done, first rename {files.output}.partial to the "
+                    "new output's name plus .partial."
+                ) from error
 
 
 def _output(job: Job, chosen: str, single: bool) -> Output:

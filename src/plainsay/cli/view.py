@@ -11,7 +11,7 @@ import click
 
 from plainsay.formats.columns import find_column
 from plainsay.formats.results import Result
-from plainsay.rows import Command
+from plainsay.rows import Command, Task, read_question
 from plainsay.spans import Metaphor
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -71,7 +71,8 @@ class _View:
         return f"  {result.added['grade']:.1f}  {verdict}  {_one_line(candidate)}"
 
     def paraphrases(self, result: Result) -> Iterator[str]:
-        yield printable(result.text)
+        text, start, end = read_question(Task("paraphrase", column=result.column), result.fields)
+        yield _fill(text, 0, len(text), [(start, end, self._mark(text[start:end]))])
         listed = result.added["paraphrases"]
         width = max((len(each["text"]) for each in listed), default=0)
         for rank, each in enumerate(listed, 1):

@@ -12,7 +12,7 @@ from plainsay.formats.sources import Source
 
 _SAMPLE_BYTES = 4_000_000
 # What English text is saved in. A short sample would fit dozens of other code pages as well.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 @contextmanager
@@ -26,9 +26,10 @@ def open_text(path: str | Path | Source) -> Iterator[io.TextIOWrapper]:
         sample = buffered.peek(_SAMPLE_BYTES)
         found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
         if found["encoding"] is None:
-            raise InputError(f"{source.name} is a binary file, not text.")
+            raise InputError(f"{source.name} is a binary file, or is full of control characters.")
+        encoding = found["encoding"].replace("ascii", "utf-8")
         try:
-            yield io.TextIOWrapper(buffered, found["encoding"], "surrogateescape", newline="")
+            yield io.TextIOWrapper(buffered, encoding, "surrogateescape", newline="")
         except UnicodeError as error:
             raise _not_decoded(source.name) from error
 

@@ -8,7 +8,11 @@ from operator import attrgetter
 
 from plainsay.batching import MOST_CHARACTERS
 from plainsay.errors import InputError
+from plainsay.rewrite.edits import apply_edits
 from plainsay.spans import Edit, Explanation, Metaphor
+
+# Takes edits in order, at their offsets in the file, and gives the new file.
+Writer = Callable[[Sequence[Edit]], str | bytes]
 
 _ARTICLE = re.compile(r"(an?)\s+(?=\S)", re.IGNORECASE)
 _URL = re.compile(r"(?:https?://|www\.)\S+")
@@ -79,15 +83,15 @@ class Document:
     """`text` is the prose, which all offsets refer to. `rewrite` gives a `rewritten_kind` file."""
 
     def __init__(
-        self, prose: Prose, rewritten_kind: str, write: Callable[[Sequence[Edit]], bytes]
+        self, prose: Prose, rewritten_kind: str, write: Writer, encoding: str = "utf-8"
     ) -> None:
-        """`write` is given edits in order, with the offsets of their pieces' origins."""
         self.name = prose.name
         self.text = prose.text
         self.rewritten_kind = rewritten_kind
         self._pieces = prose.pieces
         self._locked = prose.locked
         self._write = write
+        self._encoding = encoding
 
     def is_prose(self, span: Metaphor) -> bool:
         """False for a span that touches code or a link."""
@@ -98,20 +102,24 @@ class Document:
         """False for an edit that would break markup, such as one across two subtitles."""
         return self._locate(edit) is not None
 
-    def rewrite(self, edits: Iterable[Edit]) -> bytes:
+    def rewrite(self, edits: Iterable[Edit], *, encoding: str | None = None) -> bytes:
         """The file with the edits made. Those that fail `can_apply` are left out."""
-        ordered = sorted(edits, key=attrgetter("start", "end"))
-        for edit, limit in zip(
-            ordered, [*(e.start for e in ordered), len(self.text)][1:], strict=False
-        ):
-            if not 0 <= edit.start <= edit.end <= limit:
+        located, position = list[Edit](), 0
+        for edit in sorted(edits, key=attrgetter("start", "end")):
+            if not position <= edit.start <= edit.end <= len(self.text):
                 raise InputError(f"The edit at {edit.start} overlaps another or leaves the text.")
-        return self._write([part for edit in ordered for part in self._locate(edit) or ()])
+            located += self._locate(edit) or []
+            position = edit.end
+        content = self._write(located)
+        if isinstance(content, bytes):
+            return content
+        try:
+            return content.encode(encoding or self._encoding)
+        except UnicodeEncodeError:  # A replacement has a letter that the old code page lacks.
+            return content.encode()
 
     def narrow(self, explanation: Explanation) -> Explanation:
         """The explanation without marks on code and links, or edits that cannot be made."""
-        from plainsay.rewrite.edits import apply_edits
-
         # A metaphor may take two edits, as a verb and its particle do. Both go, or neither.
         dropped = {edit for edit in explanation.edits if not self.can_apply(edit)}
         for metaphor in explanation.metaphors if dropped else ():
@@ -143,25 +151,14 @@ class Document:
         return [rest] if old[1] == new[1] else [Edit(edit.start, old.end(1), new[1]), rest]
 
 
-def splice(
-    source: str, encoding: str, escape: Callable[[str], str] = str
-) -> Callable[[Sequence[Edit]], bytes]:
+def splice(source: str, escape: Callable[[str], str] = str) -> Writer:
     """Write back to a text-based file, changing nothing but the edited characters."""
-
-    def write(edits: Sequence[Edit]) -> bytes:
-        from plainsay.rewrite.edits import apply_edits
-
-        escaped = [replace(edit, replacement=escape(edit.replacement)) for edit in edits]
-        text = apply_edits(source, escaped)
-        try:
-            return text.encode(encoding)
-        except UnicodeEncodeError:  # A replacement has a letter that the old code page lacks.
-            return text.encode()
-
-    return write
+    return lambda edits: apply_edits(
+        source, [replace(edit, replacement=escape(edit.replacement)) for edit in edits]
+    )
 
 
 def plain_document(name: str, text: str, encoding: str = "utf-8") -> Document:
     prose = Prose(name)
     prose.add_around_urls(text, 0)
-    return Document(prose, "txt", splice(text, encoding))
+    return Document(prose, "txt", splice(text), encoding)

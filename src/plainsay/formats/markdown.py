@@ -55,7 +55,7 @@ def read_markdown(name: str, source: str, encoding: str) -> Document:
             written = data[byte : span["end"]].decode()
             shown = value if kind == "Text" else written
             prose.add_around_urls(shown, position if shown == written else None)
-    return Document(prose, "md", splice(source, encoding, _escape))
+    return Document(prose, "md", splice(source, _escape), encoding)
 
 
 def _unwrap(event: Any) -> tuple[str, Any]:

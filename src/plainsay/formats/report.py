@@ -37,7 +37,7 @@ class _Shown:
     def html(self) -> str:
         # Spaces take the place of hard wraps, one for one, so the offsets hold.
         flowing = _WRAPPED_LINE.sub(lambda wrap: " " * len(wrap[0]), self.text)
-        return highlight(flowing, self.metaphors, style=False)
+        return re.sub(r"[\r\n]\s*", "<p></p>", highlight(flowing, self.metaphors, style=False))
 
 
 def write_report(

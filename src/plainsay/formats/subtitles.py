@@ -29,7 +29,7 @@ def read_subtitles(source: Source, content: str, encoding: str) -> Document:
                 _add_line(prose, line, start)
                 position = start + len(line)
     escape = _escape_vtt if source.kind == "vtt" else _on_one_line
-    return Document(prose, source.kind, splice(content, encoding, escape))
+    return Document(prose, source.kind, splice(content, escape), encoding)
 
 
 def _cues(kind: str, content: str) -> list[list[str]]:
@@ -38,7 +38,7 @@ def _cues(kind: str, content: str) -> list[list[str]]:
     if kind == "vtt":
         import webvtt
 
-        return [caption.lines for caption in webvtt.from_string(content)]
+        return [caption.lines for caption in webvtt.from_string(content).captions]
     import srt
 
     return [cue.content.split("\n") for cue in srt.parse(content)]

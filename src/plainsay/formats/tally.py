@@ -55,7 +55,7 @@ class Tally:
             if metaphor.sure and metaphor.paraphrases:
                 entry.meanings[_headword(metaphor.paraphrases[0].text, metaphor)] += 1
             if len(entry.contexts) < _CONTEXTS_KEPT:
-                before, after = context(text, metaphor.start, metaphor.end, reach=55)
+                before, after = context(text, metaphor.start, metaphor.end, reach=42)
                 entry.contexts.append((before, metaphor.text, after, place))
 
     def commonest(self, count: int) -> list[tuple[str, Entry]]:

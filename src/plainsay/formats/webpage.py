@@ -73,7 +73,7 @@ def read_webpage(source: Source, content: str) -> Document:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Collector(source.name))
     with source.parsing():
         prose: Prose = etree.fromstring(content.encode() or b" ", parser)
-    return Document(prose, "txt", splice(prose.text, "utf-8"))
+    return Document(prose, "txt", splice(prose.text))
 
 
 class _Collector:

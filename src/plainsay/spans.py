@@ -1,5 +1,6 @@
 """The values that flow between the stages. Offsets count code points."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -37,6 +38,19 @@ class Metaphor:
     kind: Kind
     paraphrases: tuple[Paraphrase, ...] = ()
     sure: bool = False
+
+
+class Metaphors(list[Metaphor]):
+    """The metaphors of `text`: a list that a notebook shows as highlighted text."""
+
+    def __init__(self, text: str, metaphors: Iterable[Metaphor]) -> None:
+        super().__init__(metaphors)
+        self.text = text
+
+    def _repr_html_(self) -> str:
+        from plainsay.formats.highlight import highlight
+
+        return highlight(self.text, self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,3 +101,6 @@ class Explanation:
     metaphors: tuple[Metaphor, ...]
     rewritten: str
     edits: tuple[Edit, ...]
+
+    def _repr_html_(self) -> str:
+        return Metaphors(self.text, self.metaphors)._repr_html_()

@@ -14,13 +14,17 @@ class Question:
     wrong: str
 
 
+def _is_dev(question_id: str) -> bool:
+    return int(question_id.lstrip("X")) % _DEV_EVERY == 0
+
+
 def read(store: DataStore, split: Split) -> list[Question]:
     """The published dev file is our test set. Our dev set is carved from train by question id."""
     if split == "test":
         rows = store.rows("fig-qa/dev.csv")
     else:
         rows = store.rows("fig-qa/train_xl.csv")
-        rows = [row for row in rows if (int(row["qid"]) % _DEV_EVERY == 0) == (split == "dev")]
+        rows = [row for row in rows if _is_dev(row["qid"]) == (split == "dev")]
     return [
         Question(
             row["startphrase"].strip(),

@@ -1,10 +1,10 @@
 """The data sets overlap, so every stage's training data passes through this one filter."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from plainsay.datasets import figqa, mohx, munch, vua
+from plainsay.datasets.ratings import read_paper_corpus
 from plainsay.datasets.store import DataStore
 from plainsay.text.words import fingerprint
 
@@ -20,14 +20,14 @@ class HeldOut:
     @classmethod
     def from_store(cls, store: DataStore) -> "HeldOut":
         # The paraphrase corpus is scored by cross-validation: only the grader's head may see it.
-        corpus = store.path("bizzoni-lappin/metaphor_paraphrase_corpus.txt").read_text("latin-1")
+        corpus = read_paper_corpus(store)
         return cls(
             [
                 *(sentence.text for sentence in vua.read(store, "test")),
                 *(item.text for item in munch.read(store, "test")),
                 *(question.text for question in figqa.read(store, "test")),
                 *(verb.text for verb in mohx.read(store)),
-                *re.sub(r"#\s*\d", "", corpus).splitlines(),
+                *(text for rated in corpus for text in (rated.metaphor, *rated.candidates)),
             ]
         )
 

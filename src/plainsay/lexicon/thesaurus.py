@@ -1,11 +1,12 @@
 """The model-written thesaurus of figurative senses."""
 
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
-PREDICATE = "PREDICATE"
-_UPOS = {"v": "VERB", "n": "NOUN", "a": "ADJ", "r": "ADV", "x": PREDICATE}
+from plainsay.lexicon.files import UPOS, read_rows
+
+# Stands for a part of speech in entries that give the property meant by "X is a <noun>".
+PREDICATE = UPOS["x"]
 
 
 class Entry(NamedTuple):
@@ -15,15 +16,10 @@ class Entry(NamedTuple):
     paraphrases: tuple[str, ...]
 
 
-def read_rows(name: str) -> list[list[str]]:
-    text = files(__package__).joinpath("data", name).read_text("utf-8")
-    return [line.split("|") for line in text.splitlines() if line]
-
-
 @cache
 def thesaurus() -> dict[tuple[str, str], Entry]:
     """Entries by lemma and part of speech."""
     return {
-        (lemma, _UPOS[code]): Entry(int(vividness), tuple(paraphrases.split(";")))
+        (lemma, UPOS[code]): Entry(int(vividness), tuple(paraphrases.split(";")))
         for lemma, code, vividness, paraphrases in read_rows("verbs.txt") + read_rows("nouns.txt")
     }

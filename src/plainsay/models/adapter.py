@@ -12,10 +12,9 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from plainsay.errors import ModelError
-from plainsay.models.manifest import BASES, BaseModel, Stage
+from plainsay.models.manifest import BASES, CARD, TENSORS, BaseModel, Stage
 
 FORMAT_VERSION = 1
-CARD, TENSORS = "model.json", "adapter.safetensors"
 Floats = NDArray[np.float32]
 
 

@@ -1,8 +1,10 @@
 """Fetching a base model's files from Hugging Face."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, scan_cache_dir
+from huggingface_hub.errors import CacheNotFound
 
 from plainsay.errors import ModelError
 from plainsay.models.manifest import BaseModel
@@ -18,3 +20,12 @@ def base_file(base: BaseModel, name: str) -> Path:
             f"{type(error).__name__}. Connect to the internet and run `plainsay models download` "
             "once, or copy a prepared cache from another machine and set PLAINSAY_CACHE to it."
         ) from error
+
+
+def remove_download(base: BaseModel) -> None:
+    with suppress(CacheNotFound):
+        cached = scan_cache_dir()
+        if any(
+            each.commit_hash == base.revision for repo in cached.repos for each in repo.revisions
+        ):
+            cached.delete_revisions(base.revision).execute()

@@ -10,6 +10,10 @@ import platformdirs
 Stage = Literal["finder", "proposer", "grader"]
 STAGES: tuple[Stage, ...] = ("finder", "proposer", "grader")
 WEIGHTS, TOKENIZER, CONFIG = "model.safetensors", "tokenizer.json", "config.json"
+GRAPH, PROBE, EMBEDDINGS = "graph.onnx", "probe.onnx", "embeddings.npy"
+CARD, TENSORS = "model.json", "adapter.safetensors"
+Device = Literal["cpu", "cuda"]
+Precision = Literal["int8", "float16", "float32"]
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from plainsay.errors import InputError
+from plainsay.text.function_words import BE, HAVE
+from plainsay.text.inflection import inflect, possible_tags
 from plainsay.text.phrases import PhraseMatch, PhraseTable
 from plainsay.text.words import Word
 
@@ -42,3 +44,16 @@ class Glossary:
     def matches(self, words: list[Word]) -> list[PhraseMatch[str | None]]:
         """Each term in the sentence. Its `value` is the replacement, or None to keep it."""
         return self._table.matches(words)
+
+
+def inflected_replacement(match: PhraseMatch[str | None], words: list[Word], upos: str) -> str:
+    """The user's replacement, in the form that its term has in the sentence."""
+    replacement = match.value or ""
+    first, last = words[match.first].text.lower(), words[match.stop - 1].text.lower()
+    if upos == "VERB" and first != match.phrase[0]:
+        tags = possible_tags(first, "VERB")
+        before = {word.text.lower() for word in words[max(match.first - 2, 0) : match.first]}
+        return inflect(replacement, tags[-1] if before & (BE | HAVE) else tags[0])
+    if last != match.phrase[-1] and "NNS" in possible_tags(last, "NOUN"):
+        return inflect(replacement, "NNS")
+    return replacement

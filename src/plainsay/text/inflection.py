@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from plainsay.spans import Kind
+from plainsay.text.morphology import engines
 
 UPOS: dict[Kind, str] = {
     "verb": "VERB",
@@ -30,30 +31,24 @@ _VOWEL_SOUND = re.compile(
 @lru_cache(maxsize=100_000)
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     """The dictionary's lemmas of a lower-case word, by part of speech. Empty if it is unknown."""
-    import lemminflect
-
-    return dict(lemminflect.getAllLemmas(word))
+    return dict(engines()[0].getAllLemmas(word))
 
 
 @lru_cache(maxsize=100_000)
 def lemma(word: str, upos: str) -> str:
     """The likeliest lemma of a lower-case word, guessed if the dictionary lacks it."""
-    import lemminflect
-
     known = lemmas(word).get(upos)
     if known is None and upos in ("VERB", "NOUN") and word.endswith(("s", "ed", "ing")):
-        known = lemminflect.getAllLemmasOOV(word, upos).get(upos)
+        known = engines()[0].getAllLemmasOOV(word, upos).get(upos)
     return known[0] if known else word
 
 
 @lru_cache(maxsize=200_000)
 def forms(base: str, tag: str) -> tuple[str, ...]:
     """The spellings of one word in the form with this Penn tag, likeliest first."""
-    import lemminflect
-
     if tag in ("VB", "NN", "JJ", "RB"):
         return (base,)
-    found = lemminflect.getInflection(base, tag, inflect_oov=tag not in _DEGREE)
+    found = engines()[1].getInflection(base, tag, inflect_oov=tag not in _DEGREE)
     return tuple(found) or (f"{_DEGREE[tag]} {base}" if tag in _DEGREE else base,)
 
 

@@ -23,6 +23,14 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
     return spans
 
 
+def _continues(previous: str, following: str) -> bool:
+    """A list number belongs to its item, and `"Run!" he said` is one sentence."""
+    ending = previous.rstrip()
+    return ending.rstrip(". ").strip().isdigit() or (
+        following[0].islower() and ending.endswith(("!", "?")) and previous.endswith("  ")
+    )
+
+
 def _split_block(block: str) -> list[tuple[int, int]]:
     masked = _HIDDEN.sub(" ", block)
     cuts, position = [0], 0
@@ -31,7 +39,7 @@ def _split_block(block: str) -> list[tuple[int, int]]:
         start = masked.find(words, position)
         if not words or start < 0:
             continue
-        if position:
+        if position and not _continues(masked[cuts[-1] : start], words):
             while start > position and block[start - 1] in _OPENING:
                 start -= 1
             cuts.append(start)

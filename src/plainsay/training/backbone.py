@@ -83,6 +83,7 @@ class Backbone(nn.Module):
         self.pretrained = _LOADERS[head].from_pretrained(
             base_file(base, WEIGHTS).parent,
             dtype=DTYPE,
+            attn_implementation="eager",  # The fused kernel is slower to differentiate on a CPU.
             hidden_dropout_prob=0.0,
             attention_probs_dropout_prob=0.0,
         )

@@ -31,6 +31,8 @@ _WORDS_PER_BATCH = 400
 
 
 class FinderTask(Task[Targets]):
+    checked_tokens = (0, 1, 2)
+
     def __init__(self, base: BaseModel) -> None:
         super().__init__()
         self.backbone = Backbone(base)
@@ -74,14 +76,14 @@ class FinderTask(Task[Targets]):
         return {f"head.{name}": each.numpy() for name, each in self.head.state_dict().items()}
 
     def reference(self, ids: list[int]) -> Tensor:
-        states: Tensor = self.backbone([ids])[0, :3]
+        states: Tensor = self.backbone([ids])[0, self.checked_tokens]
         return states
 
 
-def public_epochs(store: DataStore, epochs: int, seed: int, with_dev: bool) -> list[list[Targets]]:
+def public_epochs(store: DataStore, epochs: int, seed: int) -> list[list[Targets]]:
     """VUA in every epoch, with a fresh sample of the sources that teach spans."""
     held_out, rng = HeldOut.from_store(store), random.Random(seed)
-    sentences = vua.read(store, "train") + (vua.read(store, "dev") if with_dev else [])
+    sentences = vua.read(store, "train") + vua.read(store, "dev")
     comparisons = [
         written.MarkedSentence(question.text, (mark,))
         for question in figqa.read(store, "train")

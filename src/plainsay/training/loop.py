@@ -25,6 +25,7 @@ class Task(nn.Module, Generic[T]):
     """A backbone with a head, and how to learn from examples of one type."""
 
     backbone: Backbone
+    checked_tokens: tuple[int, ...]
 
     def sequences(self, example: T) -> list[list[int]]:
         """The token ids that the backbone reads for one example."""
@@ -37,7 +38,7 @@ class Task(nn.Module, Generic[T]):
         raise NotImplementedError
 
     def reference(self, ids: list[int]) -> Tensor:
-        """What the prepared model should give at the first tokens of `ids`."""
+        """What the prepared model should give at the `checked_tokens` of `ids`."""
         raise NotImplementedError
 
 
@@ -123,5 +124,9 @@ def _export(task: Task[T], calibration: Sequence[Sequence[T]]) -> dict[str, NDAr
         task.loss(batch)
     # Known outputs let each user's machine check the model that it prepares.
     ids = task.sequences(calibration[0][0])[0]
-    known = {"check.ids": np.array(ids), "check.output": task.reference(ids).half().numpy()}
+    known = {
+        "check.ids": np.array(ids),
+        "check.picks": np.array(task.checked_tokens),
+        "check.output": task.reference(ids).half().numpy(),
+    }
     return task.backbone.export() | task.head_tensors() | known

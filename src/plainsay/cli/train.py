@@ -1,0 +1,82 @@
+"""`plainsay train` for the default stages."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from plainsay.cli import evaluate
+from plainsay.cli.model_options import annotations_option, data_option, read_sentences, seed_option
+from plainsay.datasets.store import DataStore
+from plainsay.errors import InputError, needs_extra
+from plainsay.models.manifest import CARD
+
+with needs_extra("train"):
+    from plainsay.training import calibration, grader_data, proposer_data, ranker
+    from plainsay.training import finder as finder_training
+    from plainsay.training import grader as grader_training
+    from plainsay.training import proposer as proposer_training
+
+
+def _unused(_context: click.Context, _option: click.Parameter, folder: Path) -> Path:
+    if (folder / CARD).exists():
+        raise InputError(f"{folder} already holds a model. Choose another folder, or delete it.")
+    return folder
+
+
+def _training_options(epochs: int) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    output = click.option(
+        "-o",
+        "--output",
+        required=True,
+        type=click.Path(file_okay=False, path_type=Path),
+        callback=_unused,
+        help="The folder to write. An interrupted run resumes from its checkpoint there.",
+    )
+    count = click.option("--epochs", type=click.IntRange(1), default=epochs, show_default=True)
+    return lambda command: output(data_option(count(seed_option(click.pass_context(command)))))
+
+
+@click.command()
+@_training_options(finder_training.EPOCHS)
+@annotations_option
+def finder(
+    context: click.Context,
+    output: Path,
+    data: Path | None,
+    epochs: int,
+    seed: int,
+    annotations: Path | None,
+) -> None:
+    """Train the finder on the public data and score it, or train it on your own annotations."""
+    if annotations:
+        examples = finder_training.own_epochs(read_sentences(annotations), epochs)
+    else:
+        examples = finder_training.public_epochs(DataStore(data), epochs, seed)
+    adapter = finder_training.train_finder(examples, output, seed=seed)
+    click.echo(f"Wrote {adapter.version} to {output} | data: {annotations or 'public'} | seed: {seed}")
+    if not annotations:
+        context.invoke(evaluate.finder, data=data, model=output, seed=seed)
+
+
+@click.command()
+@_training_options(proposer_training.EPOCHS)
+def proposer(context: click.Context, output: Path, data: Path | None, epochs: int, seed: int) -> None:
+    """Train the default proposer on the public data, and score it on MUNCH's dev documents."""
+    store = DataStore(data)
+    examples = proposer_data.public_epochs(store, epochs, seed)
+    ranker.add_ranker(proposer_training.train_language_model(examples, output, seed=seed), store)
+    context.invoke(evaluate.proposer, data=data, model=output, split="dev", seed=seed)
+
+
+@click.command("cross-encoder")
+@_training_options(grader_training.EPOCHS)
+def cross_encoder(
+    context: click.Context, output: Path, data: Path | None, epochs: int, seed: int
+) -> None:
+    """Train the default grader on the public data, and score it on the dev parts."""
+    store = DataStore(data)
+    examples = grader_data.public_epochs(store, epochs, seed)
+    calibration.add_head(grader_training.train_cross_encoder(examples, output, seed=seed), store)
+    context.invoke(evaluate.grader, data=data, model=output, split="dev", seed=seed)

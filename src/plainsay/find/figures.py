@@ -1,0 +1,100 @@
+"""From word scores to the figures that a reader would want explained, each as one span."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from plainsay.find.encoding import BEGINS, FIGURE, SHAPE, SHAPES
+from plainsay.find.finder import KIND_OF_TAG, ScoredSentence
+from plainsay.lexicon.idioms import idioms
+from plainsay.models.adapter import Floats
+from plainsay.models.network import sigmoid
+from plainsay.spans import Kind, Metaphor
+from plainsay.text.function_words import FUNCTION_WORDS, NEGATIONS
+from plainsay.text.phrases import OBJECT
+
+_KIND_OF_SHAPE: dict[str, Kind] = {
+    "p": "phrasal verb",
+    "i": "idiom",
+    "s": "simile",
+    "m": "multi-word",
+    "x": "noun",
+}
+# A word inside a figure needs less evidence than the figure itself.
+_INSIDE = 0.3
+
+
+class _Span(NamedTuple):
+    first: int
+    stop: int
+    kind: Kind
+
+
+def find_figures(sentence: ScoredSentence, threshold: float) -> list[Metaphor]:
+    scores = sigmoid(sentence.outputs[:, FIGURE])
+    if scores.max() < threshold:
+        return []
+    content = np.array(
+        [w.text[0].isalpha() and w.text.lower() not in FUNCTION_WORDS for w in sentence.words]
+    )
+    evidence = scores * content
+    free = np.ones(len(scores), bool)
+    figures = []
+
+    def claim(spans: Iterator[_Span]) -> None:
+        for first, stop, kind in spans:
+            score = evidence[first:stop].max()
+            if score >= threshold and free[first:stop].all():
+                free[first:stop] = False
+                figures.append(sentence.metaphor(first, stop, score, kind))
+
+    # A simile may hold a listed phrase, so it goes first. Otherwise the list has better edges.
+    claim(span for span in _tagged(sentence, scores) if span.kind == "simile")
+    claim(_listed(sentence, evidence, content, threshold))
+    claim(_tagged(sentence, scores * free))
+    return sorted(figures, key=lambda figure: figure.start)
+
+
+def _listed(
+    sentence: ScoredSentence, evidence: Floats, content: Floats, threshold: float
+) -> Iterator[_Span]:
+    """Listed phrases whose own words the network finds figurative here."""
+    for match in idioms().matches(sentence.words):
+        filled = {i for span in match.fillers.values() for i in range(*span)}
+        own = [i for i in range(match.first, match.stop) if content[i] and i not in filled]
+        if not own or evidence[own].max() < threshold or evidence[own].mean() < _INSIDE:
+            continue
+        if match.value.code in "vp" and sentence.tag(match.first) == "NOUN":
+            continue
+        # In "cut prices in May" the last word is a preposition, which the network leaves out.
+        last = sentence.outputs[match.stop - 1, FIGURE]
+        if OBJECT in match.fillers and (match.phrase[-1] == OBJECT or sigmoid(last) < _INSIDE):
+            if match.phrase[-1] != OBJECT:
+                continue
+            yield _Span(match.first, match.fillers[OBJECT][0], "idiom")
+            continue
+        yield _Span(match.first, match.stop, "phrasal verb" if match.value.code == "p" else "idiom")
+
+
+def _tagged(sentence: ScoredSentence, scores: Floats) -> Iterator[_Span]:
+    """Runs of figurative words, divided where the network sees a new figure begin."""
+    shapes = sentence.outputs[:, SHAPE].argmax(axis=1)
+    runs: list[list[int]] = []
+    for i in np.flatnonzero(scores >= _INSIDE).tolist():
+        joins = runs and runs[-1][-1] == i - 1 and sentence.outputs[i, BEGINS] < 0
+        if joins and (shapes[i] or shapes[i - 1]):
+            runs[-1].append(i)
+        else:
+            runs.append([i])
+    for run in runs:
+        texts = {i: sentence.words[i].text.lower() for i in run}
+        while run and (not texts[run[0]][0].isalnum() or texts[run[0]] in NEGATIONS):
+            run.pop(0)
+        while run and not texts[run[-1]][-1].isalnum():
+            run.pop()
+        if len(run) == 1 and (kind := KIND_OF_TAG.get(sentence.tag(run[0]))):
+            yield _Span(run[0], run[0] + 1, kind)
+        elif len(run) > 1:
+            shape = SHAPES[1 + sentence.outputs[run, SHAPE][:, 1:].sum(axis=0).argmax()]
+            yield _Span(run[0], run[-1] + 1, _KIND_OF_SHAPE[shape])

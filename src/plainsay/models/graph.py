@@ -1,0 +1,101 @@
+"""Writing an ONNX graph, with matrix products in int8 or in floating point."""
+
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import ArrayLike
+from onnx import TensorProto, helper, numpy_helper
+
+from plainsay.models.adapter import Floats
+from plainsay.models.manifest import Precision
+
+_FUSED = {"MatMulIntegerToFloat", "MultiHeadAttention", "BiasGelu"}
+_INLINE_BYTES = 4096
+_PAGE = 65536
+# GELU never goes below -0.17. With 0 stored as 16, a row's maximum alone sets its scale.
+_GELU_ZERO, _GELU_LEAST_PEAK = 16, 2.6
+
+
+class Graph:
+    """Large constants go straight to `store`, the file beside the graph."""
+
+    def __init__(self, precision: Precision, store: BinaryIO) -> None:
+        self.precision = precision
+        self.dtype = np.dtype(np.float16 if precision == "float16" else np.float32)
+        self._store = store
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+        self._inputs: list[Any] = []
+
+    def input(self, name: str, dtype: Any) -> str:
+        code = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._inputs.append(helper.make_tensor_value_info(name, code, None))
+        return name
+
+    def constant(self, value: ArrayLike) -> str:
+        array, name = np.asarray(value), f"c{len(self._constants)}"
+        if array.dtype.kind == "f":
+            array = array.astype(self.dtype)
+        if array.nbytes < _INLINE_BYTES:
+            self._constants.append(numpy_helper.from_array(array, name))
+            return name
+        code = helper.np_dtype_to_tensor_dtype(array.dtype)
+        tensor = TensorProto(
+            name=name, data_type=code, dims=array.shape, data_location=TensorProto.EXTERNAL
+        )
+        offset = self._store.seek(-self._store.tell() % _PAGE, 1)
+        self._store.write(array.tobytes())
+        place = {"location": Path(self._store.name).name, "offset": offset, "length": array.nbytes}
+        for key, entry in place.items():
+            tensor.external_data.add(key=key, value=str(entry))
+        self._constants.append(tensor)
+        return name
+
+    def nodes(self, kind: str, count: int, *inputs: Any, **attributes: Any) -> list[str]:
+        """Add an operation with `count` outputs. An input that is not a name is a constant."""
+        names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
+        outputs = [f"n{len(self._nodes)}_{index}" for index in range(count)]
+        domain = "com.microsoft" if kind in _FUSED else ""
+        self._nodes.append(helper.make_node(kind, names, outputs, domain=domain, **attributes))
+        return outputs
+
+    def node(self, kind: str, *inputs: Any, **attributes: Any) -> str:
+        return self.nodes(kind, 1, *inputs, **attributes)[0]
+
+    def product(
+        self, rows: str, matrix: Floats, peaks: Floats | None = None, after_gelu: bool = False
+    ) -> str:
+        """`rows @ matrix`, for rows of shape (tokens, width).
+
+        In int8 each token has its own scale, so no answer depends on the rest of the batch.
+        `peaks` shifts the size of outlying channels into the weights (Xiao et al.'s SmoothQuant).
+        """
+        if self.precision != "int8":
+            return self.node("MatMul", rows, matrix)
+        if peaks is not None:
+            smoothing = np.sqrt(np.maximum(peaks, 1e-2) / np.abs(matrix).max(axis=1))
+            rows, matrix = self.node("Mul", rows, 1 / smoothing), matrix * smoothing[:, None]
+        zero, least = (_GELU_ZERO, _GELU_LEAST_PEAK) if after_gelu else (128, 1e-6)
+        peak = self.node(
+            "ReduceMax", rows if after_gelu else self.node("Abs", rows), [1], keepdims=0
+        )
+        scales = self.node("Mul", self.node("Max", peak, least), 1 / (255 - zero))
+        zeros = self.node("Expand", np.uint8(zero), self.node("Shape", scales))
+        codes = self.node("QuantizeLinear", rows, scales, zeros, axis=0)
+        column_scales = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / 127
+        weights = np.rint(matrix / column_scales).astype(np.int8)
+        products = self.node(
+            "MatMulIntegerToFloat",
+            *(codes, weights, 1.0, column_scales),
+            *(np.uint8(zero), np.int8(0)),
+        )
+        return self.node("Mul", products, self.node("Unsqueeze", scales, [1]))
+
+    def save(self, output: str, path: Path) -> None:
+        result = self.node("Cast", output, to=TensorProto.FLOAT)
+        outputs = [helper.make_tensor_value_info(result, TensorProto.FLOAT, None)]
+        graph = helper.make_graph(self._nodes, "plainsay", self._inputs, outputs, self._constants)
+        operators = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
+        model = helper.make_model(graph, opset_imports=operators, ir_version=9)
+        path.write_bytes(model.SerializeToString())

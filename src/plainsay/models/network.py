@@ -1,0 +1,133 @@
+"""Running a prepared model on ONNX Runtime."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from plainsay.errors import ModelError
+from plainsay.models.adapter import Floats
+from plainsay.models.manifest import EMBEDDINGS, GRAPH, PROBE, TOKENIZER, Device
+
+_BATCH_TOKENS = {"cpu": 192, "cuda": 16384}
+_PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+_BUCKETS, _FARTHEST = 256, 512
+
+
+def check_device(device: Device) -> None:
+    if _PROVIDERS[device] not in onnxruntime.get_available_providers():
+        raise ModelError(
+            "This ONNX Runtime has no CUDA support. Run: "
+            "pip uninstall onnxruntime && pip install onnxruntime-gpu"
+        )
+
+
+class Network:
+    """Only sequences of one length share a batch, and each batch runs on one thread.
+
+    So nothing is padded, and a sequence's output is the same whatever is run beside it.
+    """
+
+    def __init__(self, folder: Path, device: Device = "cpu", threads: int | None = None) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for every shape seen.
+        options.log_severity_level = 3
+        try:
+            if _saturates(folder / PROBE, options):
+                # Makes the weights unsigned too, which is exact but slower.
+                options.add_session_config_entry("session.x64quantprecision", "1")
+            self._session = onnxruntime.InferenceSession(
+                folder / GRAPH, options, [_PROVIDERS[device]]
+            )
+            self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
+            self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        except Exception as error:  # Neither library has a base class for its errors.
+            raise ModelError(
+                f"Could not load {folder} ({error}). Run `plainsay models remove` and try again."
+            ) from error
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        self.tokenizer.encode_special_tokens = True  # A user's "<mask>" or "[SEP]" is only text.
+        self._relative = len(self._session.get_inputs()) > 2
+        self._batch_tokens = _BATCH_TOKENS[device]
+        self._threads = threads or _usable_cores()
+
+    def run(
+        self,
+        sequences: Sequence[Sequence[int]],
+        picks: Sequence[Sequence[int]] | None = None,
+        reduce: Callable[[Floats], NDArray[Any]] = lambda outputs: outputs,
+    ) -> list[NDArray[Any]]:
+        """For each sequence, an output row for each picked token (by default, for every token).
+
+        `reduce` maps each batch's rows to smaller ones as they come, to save memory.
+        """
+        by_length = defaultdict(list)
+        for index, sequence in enumerate(sequences):
+            by_length[len(sequence)].append(index)
+        batches = []
+        for length, indexes in sorted(by_length.items(), reverse=True):
+            size = -(-self._batch_tokens // length)
+            batches += [indexes[at : at + size] for at in range(0, len(indexes), size)]
+
+        def run_batch(batch: list[int]) -> list[NDArray[Any]]:
+            ids = np.array([sequences[index] for index in batch])
+            length = ids.shape[1]
+            wanted = [np.asarray(picks[index]) if picks else np.arange(length) for index in batch]
+            inputs = {
+                "embedded": self._embeddings[ids],
+                "picks": np.concatenate([row * length + each for row, each in enumerate(wanted)]),
+            }
+            if self._relative:
+                inputs["distances"] = _distances(length)
+            outputs = reduce(self._session.run(None, inputs)[0])
+            return np.split(outputs, np.cumsum([len(each) for each in wanted])[:-1])
+
+        results: dict[int, NDArray[Any]] = {}
+        pool = ThreadPoolExecutor(self._threads)
+        try:
+            for batch, outputs in zip(batches, pool.map(run_batch, batches), strict=True):
+                results.update(zip(batch, outputs, strict=True))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return [results[index] for index in range(len(sequences))]
+
+
+def apply_head(rows: Floats, weight: Floats) -> Floats:
+    """`rows @ weight.T` without BLAS, whose rounding depends on the number of rows."""
+    outputs: Floats = np.einsum("rw,ow->ro", rows, weight)
+    return outputs
+
+
+def sigmoid(logits: Any) -> Any:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def _saturates(probe: Path, options: onnxruntime.SessionOptions) -> bool:
+    """Whether unsigned-by-signed products overflow here, as they do on x86 without VNNI."""
+    session = onnxruntime.InferenceSession(probe, options, [_PROVIDERS["cpu"]])
+    (sums,) = session.run(None, {"codes": np.full((4, 64), 255, np.uint8)})
+    return bool((sums != 64 * 255 * 127).any())
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _distances(length: int) -> NDArray[np.int64]:
+    """DeBERTa's table row for each distance, in both directions. Far ones share rows."""
+    distance = np.arange(2 * length) - (length - 1)
+    size, near = np.abs(distance), _BUCKETS // 2
+    spread = np.log(np.maximum(size, near) / near) / np.log((_FARTHEST - 1) / near)
+    bucket = np.sign(distance) * np.where(size <= near, size, np.ceil(spread * (near - 1)) + near)
+    return np.clip(np.stack([-bucket, bucket]) + _BUCKETS, 0, 2 * _BUCKETS - 1).astype(np.int64)

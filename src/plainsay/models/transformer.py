@@ -1,0 +1,123 @@
+"""RoBERTa and DeBERTa as ONNX graphs over batches of equal length, so with no padding.
+
+Inputs: `embedded` (batch, length, width), and `picks`, the tokens whose outputs are wanted,
+counted through the whole batch. DeBERTa also takes `distances`. The output has a row a pick.
+"""
+
+import numpy as np
+from onnx import helper
+
+from plainsay.models.adapter import Floats
+from plainsay.models.graph import Graph
+from plainsay.models.manifest import Stage
+from plainsay.models.weights import Weights
+
+
+class TransformerWriter:
+    def __init__(self, graph: Graph, weights: Weights) -> None:
+        self.graph, self.weights = graph, weights
+        self.width: int = weights.config["hidden_size"]
+        self.heads: int = weights.config["num_attention_heads"]
+        self.epsilon: float = weights.config["layer_norm_eps"]
+        self.relative = "encoder.rel_embeddings.weight" in weights
+        code = helper.np_dtype_to_tensor_dtype(graph.dtype)
+        self.embedded = graph.node("Cast", graph.input("embedded", np.float16), to=code)
+        self.picks = graph.input("picks", np.int64)
+        self.shape = graph.node("Shape", self.embedded)
+        self.length = graph.node("Shape", self.embedded, start=1, end=2)
+        if self.relative:
+            self.distances = graph.input("distances", np.int64)
+
+    def write(self, stage: Stage) -> str:
+        graph, weights = self.graph, self.weights
+        states = self.embedded
+        if not self.relative:
+            table = weights["embeddings.position_embeddings.weight"][2:]
+            table = table + weights["embeddings.token_type_embeddings.weight"]
+            states = graph.node("Add", states, graph.node("Slice", table, [0], self.length))
+        states = self._norm(graph.node("Reshape", states, [-1, self.width]), "embeddings.LayerNorm")
+        layers = weights.config["num_hidden_layers"]
+        for number in range(layers):
+            states = self._layer(states, f"encoder.layer.{number}", number == layers - 1)
+        if stage == "grader":
+            return self._gelu(states, "pooler.dense")
+        if stage == "proposer":
+            states = self._norm(self._gelu(states, "lm_head.dense"), "lm_head.layer_norm")
+            vocabulary = weights.trained["vocabulary"]
+            decoder = weights["embeddings.word_embeddings.weight"][vocabulary].T
+            logits = graph.product(states, decoder)
+            return graph.node("Add", logits, weights["lm_head.bias"][vocabulary])
+        return states
+
+    def _layer(self, states: str, layer: str, last: bool) -> str:
+        attended = self._attention(states, f"{layer}.attention.self")
+        if last:
+            states, attended = (
+                self.graph.node("Gather", x, self.picks) for x in (states, attended)
+            )
+        states = self._residual(attended, states, f"{layer}.attention.output", after_gelu=False)
+        widened = self._gelu(states, f"{layer}.intermediate.dense")
+        return self._residual(widened, states, f"{layer}.output", after_gelu=True)
+
+    def _attention(self, states: str, name: str) -> str:
+        graph = self.graph
+        names = [f"{name}.{part}{'_proj' * self.relative}" for part in ("query", "key", "value")]
+        matrix, bias = self.weights.dense(*names)
+        joined = graph.node(
+            "Add", graph.product(states, matrix, self.weights.input_peaks(names[0])), bias
+        )
+        parts = graph.nodes("Split", 3, joined, axis=1, num_outputs=3)
+        query, key, value = (graph.node("Reshape", part, self.shape) for part in parts)
+        scale = (self.width / self.heads * (3 if self.relative else 1)) ** -0.5
+        extra = []
+        if self.relative:
+            positions = (self._positions() @ matrix + bias) * scale
+            of_query, of_key, _ = np.split(positions, 3, axis=1)
+            to_position = self._by_distance(query, of_key, 0)
+            from_position = graph.node(
+                "Transpose", self._by_distance(key, of_query, 1), perm=[0, 1, 3, 2]
+            )
+            extra = ["", "", graph.node("Add", to_position, from_position)]
+        attended = graph.node(
+            "MultiHeadAttention", query, key, value, *extra, num_heads=self.heads, scale=scale
+        )
+        return graph.node("Reshape", attended, [-1, self.width])
+
+    def _positions(self) -> Floats:
+        table = self.weights["encoder.rel_embeddings.weight"]
+        centred = table - table.mean(axis=1, keepdims=True)
+        normal = centred / np.sqrt(centred.var(axis=1, keepdims=True) + self.epsilon)
+        gain, bias = (self.weights[f"encoder.LayerNorm.{part}"] for part in ("weight", "bias"))
+        positions: Floats = normal * gain + bias
+        return positions
+
+    def _by_distance(self, content: str, positions: Floats, direction: int) -> str:
+        """Each token's score against its distance to each other: (batch, head, length, length)."""
+        node, length = self.graph.node, self.length
+        rows = node("Gather", positions, node("Gather", self.distances, np.int64(direction)))
+        rows = node("Transpose", node("Reshape", rows, [0, self.heads, -1]), perm=[1, 2, 0])
+        content = node("Reshape", content, [0, 0, self.heads, -1])
+        scores = node("MatMul", node("Transpose", content, perm=[0, 2, 1, 3]), rows)
+        # Rows are 2L long. Reading them as rows of 2L - 1 shifts each by one more than the last.
+        shorter = node("Sub", node("Add", length, length), [1])
+        start = node("Sub", length, [1])
+        stop = node("Add", start, node("Mul", length, shorter))
+        flat = node("Slice", node("Reshape", scores, [0, 0, -1]), start, stop, [2])
+        shifted = node("Reshape", flat, node("Concat", [0, 0], length, shorter, axis=0))
+        return node("Slice", shifted, [0], length, [3])
+
+    def _gelu(self, states: str, name: str) -> str:
+        matrix, bias = self.weights.dense(name)
+        product = self.graph.product(states, matrix, self.weights.input_peaks(name))
+        return self.graph.node("BiasGelu", product, bias)
+
+    def _residual(self, inputs: str, skipped: str, name: str, after_gelu: bool) -> str:
+        matrix, bias = self.weights.dense(f"{name}.dense")
+        product = self.graph.product(inputs, matrix, after_gelu=after_gelu)
+        # The fused SkipLayerNormalization is several times slower on a CPU.
+        total = self.graph.node("Add", self.graph.node("Add", product, bias), skipped)
+        return self._norm(total, f"{name}.LayerNorm")
+
+    def _norm(self, states: str, name: str) -> str:
+        gain, shift = (self.weights[f"{name}.{part}"] for part in ("weight", "bias"))
+        return self.graph.node("LayerNormalization", states, gain, shift, epsilon=self.epsilon)

@@ -1,0 +1,100 @@
+"""Candidates for a span of several words, each with a rough prior. The grader ranks them."""
+
+from collections.abc import Iterator
+
+from plainsay.lexicon.idioms import Idiom, idioms, wordnet_phrases
+from plainsay.lexicon.thesaurus import PREDICATE, thesaurus
+from plainsay.propose.frames import framed_meanings, lead_for, stated_property
+from plainsay.propose.masked import Guesses
+from plainsay.propose.reading import read_word
+from plainsay.spans import Slot
+from plainsay.text.function_words import ARTICLES, BE, FUNCTION_WORDS, NEGATIONS
+from plainsay.text.inflection import indefinite_article, inflect, lemma, lemmas
+from plainsay.text.phrases import OBJECT, OWNER, SELF, PhraseMatch
+from plainsay.text.words import Word, last_words, plain, split_words
+
+_LISTED, _FROM_WORDNET, _FRAMED = 0.9, 0.35, 0.25
+_GUESSES_OFFERED = 6
+
+
+def is_predicate(slot: Slot) -> bool:
+    """Whether the span is the Y of "X is (not) Y"."""
+    before = [word.text.lower() for word in split_words(last_words(slot.before, 2))]
+    return bool(BE.intersection([word for word in before if word not in NEGATIONS][-1:]))
+
+
+def phrase_candidates(slot: Slot, guesses: Guesses) -> dict[str, float]:
+    words = split_words(slot.text, slot.start, slot.end)
+    target = plain(slot.target)
+    priors: dict[str, float] = {}
+
+    def offer(candidates: Iterator[str] | list[str], prior: float, decay: float = 0.6) -> None:
+        for rank, candidate in enumerate(candidates):
+            priors[candidate] = priors.get(candidate, 0.0) + prior * decay**rank
+
+    offer(_listed_senses(idioms().matches(words), words, slot, guesses), _LISTED)
+    if not priors and slot.kind != "simile":
+        offer(_listed_senses(wordnet_phrases().matches(words), words, slot, guesses), _FROM_WORDNET)
+    if slot.kind == "simile":
+        offer(framed_meanings(target), _FRAMED, decay=1)
+    elif is_predicate(slot) and len(words) <= 3:
+        entry = thesaurus().get((lemma(words[-1].text.lower(), "NOUN"), PREDICATE))
+        offer(list(entry.paraphrases) if entry else [], _FROM_WORDNET)
+
+    own = {word.text.lower() for word in words} - {stated_property(target)}
+    usable = [
+        w for w in guesses.likeliest if lemmas(w) and w not in own and w not in FUNCTION_WORDS
+    ]
+    for word in usable[:_GUESSES_OFFERED]:
+        offer([lead_for(target) + _with_article(word, words)], guesses.likeliest[word])
+    return {text: prior for text, prior in priors.items() if text.lower() != target.lower()}
+
+
+def _with_article(word: str, replaced: list[Word]) -> str:
+    """A noun takes over the article of the phrase that it replaces. An adjective needs none."""
+    article = replaced[0].text.lower()
+    if (
+        article not in ARTICLES
+        or set(lemmas(word)) & {"ADJ", "ADV"}
+        or word.endswith(("ed", "ing"))
+    ):
+        return word
+    return f"{article if article == 'the' else indefinite_article(word)} {word}"
+
+
+def _listed_senses(
+    matches: list[PhraseMatch[Idiom]], words: list[Word], slot: Slot, guesses: Guesses
+) -> Iterator[str]:
+    """The senses of the longest phrase in the span, with the span's other words around them."""
+    if not matches:
+        return
+    match = matches[0]
+    head = words[match.first].text.lower()
+    before = slot.text[slot.start : words[match.first].start]
+    after = slot.text[words[match.stop - 1].end : slot.end]
+    leftover = [word.text.lower() for word in words[: match.first] + words[match.stop :]]
+    if len(leftover) > len(match.phrase) or (leftover and match.value.code == "p"):
+        return
+    fillers = {
+        name: slot.text[words[first].start : words[stop - 1].end]
+        for name, (first, stop) in match.fillers.items()
+    }
+    for sense in match.value.senses:
+        if match.value.code in "vp":
+            sense = _inflect_verb_phrase(sense, read_word(head, slot, guesses, "VERB").tag, slot)
+        elif match.value.code == "n" and words[match.stop - 1].text.lower() != match.phrase[-1]:
+            sense = inflect(sense, "NNS")
+        parts = sense.replace("someone's", OWNER).split()
+        if all(part in fillers for part in parts if part in (OWNER, OBJECT, SELF)) and sense:
+            filled = " ".join(fillers.get(part, part) for part in parts)
+            if before.lower().strip() in ("a", "an"):
+                yield f"{indefinite_article(filled)} {filled}{after}"
+            else:
+                yield plain(before + filled + after)
+
+
+def _inflect_verb_phrase(sense: str, tag: str, slot: Slot) -> str:
+    """Empty where "be" would have to agree with a subject that is not known."""
+    if sense.startswith("be ") and tag in ("VB", "VBD"):
+        return sense if last_words(slot.before, 1).strip() in ("to", "will", "must") else ""
+    return inflect(sense, tag)

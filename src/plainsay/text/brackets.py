@@ -1,0 +1,17 @@
+"""Naming a span by putting it in [brackets]."""
+
+import re
+
+from plainsay.errors import InputError
+
+
+def parse_brackets(marked: str) -> tuple[str, int, int]:
+    """The text without its brackets, and the span's start and end."""
+    matches = list(re.finditer(r"\[([^\[\]]*\w[^\[\]]*)\]", marked))
+    if len(matches) != 1:
+        raise InputError(
+            f"Found {len(matches)} spans in square brackets. Mark exactly one, as in "
+            '"Prices [soared] in May."'
+        )
+    start, end = matches[0].span()
+    return marked[:start] + matches[0][1] + marked[end:], start, end - 2

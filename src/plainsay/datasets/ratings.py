@@ -78,7 +78,7 @@ def _average_table(path: Path, notify: Callable[[str], object]) -> list[RatedSet
             metaphor, candidate = rating.pair
             grades.setdefault(metaphor, {}).setdefault(candidate, []).append(rating.grade)
     if lost := len({rating.pair for rating in real}) - sum(map(len, grades.values())):
-        notify(f"{path}: left out {lost} pairs that only dropped raters rated.")
+        notify(f"{path}: left out the pairs that only dropped raters rated: {lost}.")
     return [
         RatedSet(metaphor, tuple(given), tuple(map(fmean, given.values())))
         for metaphor, given in grades.items()

@@ -1,0 +1,1 @@
+"""plainsay inside other tools: spaCy and Ray."""

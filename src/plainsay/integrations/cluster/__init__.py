@@ -1,0 +1,1 @@
+"""Running a command over a Ray cluster, with Ray Data."""

@@ -1,0 +1,119 @@
+"""Reading and writing Parquet, with the types of the user's columns kept."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from plainsay.errors import InputError
+from plainsay.formats.columns import (
+    SAMPLE_ROWS,
+    TableRow,
+    choose_text_column,
+    find_column,
+    has_columns,
+    missing_columns,
+)
+from plainsay.formats.reading import Record
+from plainsay.formats.results import Result
+from plainsay.formats.sources import Source
+from plainsay.rows import Command, Row, merge
+
+_GROUP_ROWS = 1000
+
+_PARAPHRASES = pa.list_(
+    pa.struct(
+        {
+            "text": pa.string(),
+            "score": pa.float64(),
+            "grade": pa.float64(),
+            "evidence": pa.list_(pa.string()),
+        }
+    )
+)
+_SPAN = {"start": pa.int64(), "end": pa.int64()}
+_METAPHOR = {
+    **_SPAN,
+    "text": pa.string(),
+    "score": pa.float64(),
+    "novelty": pa.float64(),
+    "kind": pa.string(),
+}
+_EXPLAINED = {**_METAPHOR, "sure": pa.bool_(), "paraphrases": _PARAPHRASES}
+_ADDED: dict[Command, Row] = {
+    "find": {"metaphors": pa.list_(pa.struct(_METAPHOR))},
+    "paraphrase": {"paraphrases": _PARAPHRASES},
+    "grade": {"grade": pa.float64(), "is_paraphrase": pa.bool_()},
+    "explain": {"metaphors": pa.list_(pa.struct(_EXPLAINED)), "rewritten": pa.string()},
+    "rewrite": {
+        "rewritten": pa.string(),
+        "edits": pa.list_(pa.struct({**_SPAN, "replacement": pa.string()})),
+    },
+}
+
+
+def read_parquet(source: Source, column: str | None, required: Sequence[str]) -> Iterator[Record]:
+    """As `read_records` does, this gives a bad file as a record with an `error`."""
+    try:
+        with source.parsing(), pq.ParquetFile(source.content) as file:
+            names, wanted = file.schema_arrow.names, [*([column] if column else []), *required]
+            if not has_columns(names, wanted):
+                raise missing_columns(source.name, names, wanted)
+            cells = (row for batch in file.iter_batches(_GROUP_ROWS) for row in batch.to_pylist())
+            rows = (TableRow(source.name, n, row, unit="row") for n, row in enumerate(cells, 1))
+            if not (sample := list(islice(rows, SAMPLE_ROWS))):
+                return
+            column = column or choose_text_column(source.name, sample, required)
+            for row in chain(sample, rows):
+                yield Record(row.place, row.fields, find_column(names, column) or column)
+    except InputError as error:
+        yield Record(source.name, {"source": source.name}, error=str(error))
+
+
+def declared_schema(source: Source) -> pa.Schema:
+    """Empty for a damaged file, which `read_parquet` reports."""
+    try:
+        return pq.read_schema(source.content)
+    except (pa.ArrowException, OSError):
+        return pa.schema([])
+
+
+def common_schema(declared: Iterable[pa.Schema], rows: Iterable[Row]) -> pa.Schema:
+    """One type for each column of the `declared` schemas and of the untyped `rows`."""
+    schema = pa.schema([])
+    try:
+        for each in chain(declared, (pa.schema(pa.array(group).type) for group in _groups(rows))):
+            schema = pa.unify_schemas([schema, each], promote_options="permissive")
+        # Parquet cannot hold every Arrow type, such as that of a field that is always {}.
+        pq.write_table(schema.empty_table(), pa.MockOutputStream())
+    except (pa.ArrowException, OverflowError, UnicodeError) as error:
+        raise _not_typed(error) from error
+    return schema
+
+
+def write_parquet(
+    file: IO[bytes], results: Iterable[Result], given: pa.Schema, command: Command
+) -> None:
+    """Every row has every column, so `error` is null in the good ones."""
+    added_types = {**_ADDED[command], "error": pa.string()}
+    schema = pa.schema(merge({field.name: field.type for field in given}, added_types))
+    no_fields, no_answer = dict.fromkeys(given.names), dict.fromkeys(added_types)
+    rows = (merge(no_fields | result.fields, no_answer | result.added) for result in results)
+    try:
+        with pq.ParquetWriter(file, schema) as writer:
+            for group in _groups(rows):
+                writer.write_table(pa.Table.from_pylist(group, schema))
+    except pa.ArrowException as error:
+        raise _not_typed(error) from error
+
+
+def _groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    rows = iter(rows)
+    while group := list(islice(rows, _GROUP_ROWS)):
+        yield group
+
+
+def _not_typed(error: Exception) -> InputError:
+    return InputError(f"Parquet needs one type for each column ({error}). Write .jsonl instead.")

@@ -1,0 +1,104 @@
+"""`nlp.add_pipe("plainsay")`: metaphors and their meanings on a spaCy `Doc`."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from itertools import tee
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, Token
+from spacy.util import raise_error
+
+from plainsay.errors import InputError
+from plainsay.interpreter import Interpreter
+from plainsay.rewrite.glossary import Glossary
+from plainsay.rows import Answer, Task, added_fields, answer_all, metaphor_from
+from plainsay.spans import Metaphor
+
+SPANS_KEY = "metaphors"
+# Results are stored as plain data, so they survive `DocBin` and `nlp.pipe(n_process=...)`.
+_DATA_KEY = "plainsay"
+
+
+@Language.factory(
+    "plainsay",
+    default_config={"command": "explain", "all_words": False, "options": {}},
+    assigns=["doc.spans", "doc._.metaphors", "doc._.rewritten", "span._.metaphor"],
+)
+def make_component(
+    nlp: Language, name: str, command: str, all_words: bool, options: dict[str, Any]
+) -> "MetaphorComponent":
+    """`options` are the arguments of `Interpreter`. A glossary is given as its file's path."""
+    if command not in ("explain", "find") or (all_words and command != "find"):
+        raise InputError('Set "command" to "explain" or "find". Only "find" takes "all_words".')
+    if isinstance(options.get("glossary"), str):
+        options = {**options, "glossary": Glossary.read(options["glossary"])}
+    task = Task("find" if command == "find" else "explain", all_words=all_words)
+    return MetaphorComponent(Interpreter(**options), task, name)
+
+
+class MetaphorComponent:
+    """Needs only a tokenizer before it, so `spacy.blank("en")` is enough."""
+
+    def __init__(self, interpreter: Interpreter, task: Task, name: str = "plainsay") -> None:
+        self.interpreter = interpreter
+        self.task = task
+        self.name = name
+        self._on_error: Callable[..., Any] = raise_error
+
+    def __call__(self, doc: Doc) -> Doc:
+        [answer] = answer_all(self.interpreter, self.task, [doc.text])
+        return self._annotate(doc, answer)
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """The interpreter batches across documents by their length, so `batch_size` is unused."""
+        kept, asked = tee(docs)
+        answers = answer_all(self.interpreter, self.task, (doc.text for doc in asked))
+        for answer, doc in zip(answers, kept, strict=True):
+            try:
+                yield self._annotate(doc, answer)
+            except InputError as error:
+                self._on_error(self.name, self, [doc], error)
+
+    def set_error_handler(self, handler: Callable[..., Any]) -> None:
+        """Called by `nlp.set_error_handler`."""
+        self._on_error = handler
+
+    def _annotate(self, doc: Doc, answer: Answer | InputError) -> Doc:
+        if isinstance(answer, InputError):
+            raise answer
+        fields = added_fields(self.task.command, answer)
+        doc.user_data[_DATA_KEY] = fields
+        # spaCy's tokens may be wider than a metaphor. `span._.metaphor` has the exact offsets.
+        doc.spans[SPANS_KEY] = [
+            doc.char_span(each["start"], each["end"], each["kind"], alignment_mode="expand")
+            for each in fields["metaphors"]
+        ]
+        return doc
+
+
+def _stored(doc: Doc, field: str, default: Any = None) -> Any:
+    return doc.user_data.get(_DATA_KEY, {}).get(field, default)
+
+
+def _first_overlapping(doc: Doc, start: int, end: int) -> Metaphor | None:
+    found = _stored(doc, "metaphors", ())
+    index = bisect_right(found, start, key=lambda each: each["end"])
+    overlaps = index < len(found) and found[index]["start"] < end
+    return metaphor_from(found[index]) if overlaps else None
+
+
+Doc.set_extension(
+    "metaphors", getter=lambda doc: [*map(metaphor_from, _stored(doc, "metaphors", ()))], force=True
+)
+Doc.set_extension("rewritten", getter=lambda doc: _stored(doc, "rewritten"), force=True)
+Span.set_extension(
+    "metaphor",
+    getter=lambda span: _first_overlapping(span.doc, span.start_char, span.end_char),
+    force=True,
+)
+Token.set_extension(
+    "metaphor",
+    getter=lambda token: _first_overlapping(token.doc, token.idx, token.idx + len(token)),
+    force=True,
+)

@@ -1,0 +1,1 @@
+"""The workbench page and the JSON API behind `plainsay serve`."""

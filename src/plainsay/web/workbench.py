@@ -1,0 +1,87 @@
+"""What the page asks of the server. The page keeps the review, so these routes keep no state."""
+
+from typing import Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
+
+from plainsay.errors import InputError
+from plainsay.interpreter import Interpreter
+from plainsay.rewrite.edits import substitute
+from plainsay.rows import STAGES
+from plainsay.spans import Grade, Paraphrase
+from plainsay.text.sentences import split_sentences
+from plainsay.web.api import EscapedJSON
+from plainsay.web.exporting import export_annotations, export_document, one_line
+from plainsay.web.opening import ColumnNeededError, open_review
+from plainsay.web.review import Mark, Offset, Reading, Review
+from plainsay.web.schemas import Top
+
+
+class Texts(BaseModel):
+    texts: list[str]
+
+
+class Span(BaseModel):
+    text: str
+    start: Offset
+    end: Offset
+
+
+class MeaningsRequest(Span):
+    top: Top
+
+
+class OwnWords(Span):
+    replacement: str
+
+
+def workbench_routes(interpreter: Interpreter, most_bytes: int) -> APIRouter:
+    router = APIRouter(prefix="/workbench", include_in_schema=False)
+
+    @router.post("/open")
+    async def open_file(request: Request, name: str, column: str | None = None) -> Response:
+        data = await request.body()
+        try:
+            review = await run_in_threadpool(open_review, name, data, column, most_bytes)
+        except ColumnNeededError as error:
+            return EscapedJSON({"detail": str(error), "columns": error.columns}, 422)
+        return Response(review.model_dump_json(), media_type="application/json")
+
+    @router.post("/read")
+    def read(body: Texts) -> list[Reading]:
+        models = interpreter.versions(*STAGES["explain"])
+        return [
+            Reading(error=str(answer))
+            if isinstance(answer, InputError)
+            else Reading(marks=[*map(Mark.of, answer.metaphors)], models=models)
+            for answer in interpreter.explain_many(body.texts, keep_going=True)
+        ]
+
+    @router.post("/meanings")
+    def meanings(body: MeaningsRequest) -> list[Paraphrase]:
+        return interpreter.paraphrase(body.text, body.start, body.end, top=body.top)
+
+    @router.post("/grade")
+    def grade(body: OwnWords) -> Grade:
+        """The grader compares sentences, so the words are first put in theirs."""
+        around = [s for s in split_sentences(body.text) if s[0] < body.end and body.start < s[1]]
+        if not around or not body.start < body.end <= len(body.text):
+            raise InputError("The span holds no words of the text.")
+        first, last = min(around[0][0], body.start), max(around[-1][1], body.end)
+        sentence, words = body.text[first:last], one_line(body.replacement)
+        candidate = substitute(sentence, body.start - first, body.end - first, words)
+        return interpreter.grade(sentence, [candidate])[0]
+
+    @router.post("/export/{kind}")
+    def export(kind: Literal["document", "annotations"], review: Review) -> Response:
+        made = export_document(review) if kind == "document" else export_annotations(review)
+        headers = {
+            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(made.name, safe='')}",
+            "Plainsay-Warning": quote(made.warning),
+        }
+        return Response(made.content, headers=headers, media_type="application/octet-stream")
+
+    return router

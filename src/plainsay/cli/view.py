@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\r\s*\r")
 _LINE_BREAK = re.compile(r"(?<=[.!?\"”])[ \t]*\r?\n")
 _LONGEST_PARAGRAPH = 1500
+_WIDEST_LINE = 100
 _MEANINGS_SHOWN = 5
 _EVIDENCE_SHOWN = 2
 
@@ -51,6 +53,8 @@ def write_view(
             lines.append(view.grade(result))
         else:
             lines += view.paraphrases(result) if command == "paraphrase" else view.marks(result)
+        if file.isatty():
+            lines = [_wrap(line) for each in lines for line in each.split("\n")]
         file.write("".join(f"{line}\n" for line in lines).encode())
         file.flush()
 
@@ -130,6 +134,12 @@ class _View:
         return (
             f"{'=' if metaphor.sure else '?'} {', '.join(meanings)}  {self.style(note, dim=True)}"
         )
+
+
+def _wrap(line: str) -> str:
+    """A terminal would break the line in the middle of a word."""
+    width = min(shutil.get_terminal_size().columns, _WIDEST_LINE)
+    return click.wrap_text(line, width, subsequent_indent="    " if line.startswith(" ") else "")
 
 
 def _one_line(text: str) -> str:

@@ -19,6 +19,12 @@ STYLE = """
   color: #fff; background: #1f2328; box-shadow: 0 2px 10px #0004; user-select: none; }
 .plainsay .meaning small { display: block; color: #c9d1d9; }
 .plainsay mark:hover .meaning, .plainsay mark:focus .meaning { display: block; }
+@supports (anchor-scope: all) and (position-area: bottom) {
+  .plainsay mark { anchor-name: --mark; anchor-scope: --mark; }
+  .plainsay .meaning { position: fixed; inset: auto; position-anchor: --mark;
+    position-area: bottom span-right;
+    position-try-fallbacks: flip-inline, flip-block, flip-inline flip-block; }
+}
 """
 
 

@@ -83,7 +83,7 @@ def test_bad_input_names_the_line(read, name, content, message):
     ("name", "content"),
     [
         ("r.csv", "text,candidate,rating\nM,a,4\nM,b,1\nM ,a,3\n"),
-        ("r.csv", "My study\n\nMetaphor;Paraphrase;Score\nM;a;3,5\nM;b;1\n"),
+        ("r.csv", "My study\n\nMetaphor;Paraphrase;Score\nM;a;3,5\nM;b;1E+00\n"),
         ("r.csv", "text,candidate,Rater 1,Rater 2\nM,a,4,3\nM,b,,1\n"),
         ("r.csv", "text,candidate,grade,rating\nM,a,1.2,3.5\nM,b,3.9,1\n"),
         ("r.csv", "text,candidate,rater,rating\nM,a,x,4\nM,a,x,4\nM,a,y,3\nM,b,y,1\n"),

@@ -22,7 +22,7 @@ _EXPECTED = ("expected", "expected_rating", "expected_grade")
 _RATER_COLUMN = re.compile(
     r"(?:rating|rater|annotator|label|grade|score)(?:[\s_-]*\d+|[\s_-]+[a-z])", re.IGNORECASE
 )
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 
 
 def parse_grade(value: Any, place: str) -> float:

@@ -66,7 +66,8 @@ class CosineGrader(PaperGrader):
 
     def _direction(self, text: str) -> NDArray[Any]:
         total: NDArray[Any] = self.vectors.table[self.vectors.rows(text)].sum(axis=0, dtype=float)
-        return total / (float(np.linalg.norm(total)) or 1)
+        total /= np.linalg.norm(total) or 1
+        return total
 
 
 class NetworkGrader(PaperGrader):

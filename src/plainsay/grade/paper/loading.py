@@ -12,7 +12,7 @@ from plainsay.errors import InputError, ModelError
 from plainsay.grade.paper.graders import STAGE, CosineGrader, NetworkGrader, PaperGrader
 from plainsay.grade.paper.variants import COSINE
 from plainsay.grade.paper.vectors import WordVectors
-from plainsay.models.adapter import CARD
+from plainsay.models.manifest import CARD
 
 FORMAT_VERSION = 1
 WEIGHTS, WORDS = "weights.safetensors", "words.txt"

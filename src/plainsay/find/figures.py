@@ -11,8 +11,7 @@ from plainsay.lexicon.idioms import idioms
 from plainsay.models.adapter import Floats
 from plainsay.models.network import sigmoid
 from plainsay.spans import Kind, Metaphor
-from plainsay.text.function_words import FUNCTION_WORDS, NEGATIONS
-from plainsay.text.phrases import OBJECT
+from plainsay.text.function_words import FUNCTION_WORDS, NEGATIONS, PARTICLES, PREPOSITIONS
 
 _KIND_OF_SHAPE: dict[str, Kind] = {
     "p": "phrasal verb",
@@ -52,6 +51,7 @@ def find_figures(sentence: ScoredSentence, threshold: float) -> list[Metaphor]:
     # A simile may hold a listed phrase, so it goes first. Otherwise the list has better edges.
     claim(span for span in _tagged(sentence, scores) if span.kind == "simile")
     claim(_listed(sentence, evidence, content, threshold))
+    claim(_split_verbs(sentence, scores, threshold))
     claim(_tagged(sentence, scores * free))
     return sorted(figures, key=lambda figure: figure.start)
 
@@ -67,14 +67,22 @@ def _listed(
             continue
         if match.value.code in "vp" and sentence.tag(match.first) == "NOUN":
             continue
-        # In "cut prices in May" the last word is a preposition, which the network leaves out.
-        last = sentence.outputs[match.stop - 1, FIGURE]
-        if OBJECT in match.fillers and (match.phrase[-1] == OBJECT or sigmoid(last) < _INSIDE):
-            if match.phrase[-1] != OBJECT:
-                continue
-            yield _Span(match.first, match.fillers[OBJECT][0], "idiom")
-            continue
         yield _Span(match.first, match.stop, "phrasal verb" if match.value.code == "p" else "idiom")
+
+
+def _split_verbs(sentence: ScoredSentence, scores: Floats, threshold: float) -> Iterator[_Span]:
+    """A figurative verb, a short object, and a particle that is figurative too."""
+    for first in np.flatnonzero(scores >= threshold).tolist():
+        if sentence.tag(first) != "VERB":
+            continue
+        for last, word in enumerate(sentence.words[first + 1 : first + 6], first + 1):
+            text = word.text.lower()
+            if text in PARTICLES and scores[last] >= _INSIDE and last > first + 1:
+                if last + 1 == len(scores) or scores[last + 1] < _INSIDE:
+                    yield _Span(first, last + 1, "phrasal verb")
+                break
+            if text in PREPOSITIONS or not text[-1].isalnum():
+                break
 
 
 def _tagged(sentence: ScoredSentence, scores: Floats) -> Iterator[_Span]:

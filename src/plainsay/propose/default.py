@@ -1,5 +1,6 @@
 """The default proposer: the masked language model and the word lists, ranked together."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +10,7 @@ from plainsay.models.loading import Runtime
 from plainsay.models.network import apply_head
 from plainsay.propose.masked import Guesses, MaskedModel
 from plainsay.propose.memory import Memory
-from plainsay.propose.phrases import is_predicate, phrase_candidates
+from plainsay.propose.phrases import is_predicate, join_phrasal_verb, phrase_candidates
 from plainsay.propose.words import word_candidates
 from plainsay.spans import Paraphrase, Slot
 from plainsay.text.inflection import match_case
@@ -36,11 +37,16 @@ class MaskedProposer:
     def propose(self, slots: Sequence[Slot], top: int) -> list[list[Paraphrase]]:
         proposals = []
         for at in range(0, len(slots), _SLOTS_AT_ONCE):
-            part = slots[at : at + _SLOTS_AT_ONCE]
-            for slot, guesses in zip(part, self._model.guess(part), strict=True):
-                shares = self._shares(slot, guesses)
-                best = sorted(shares, key=lambda text: -shares[text])[:top]
-                proposals.append([Paraphrase(match_case(t, slot.target), shares[t]) for t in best])
+            part = [join_phrasal_verb(slot) for slot in slots[at : at + _SLOTS_AT_ONCE]]
+            guessed = self._model.guess([slot for slot, _ in part])
+            for (slot, thing), guesses in zip(part, guessed, strict=True):
+                best = Counter(self._shares(slot, guesses)).most_common(top)
+                proposals.append(
+                    [
+                        Paraphrase(match_case(text, slot.target) + thing, share)
+                        for text, share in best
+                    ]
+                )
         return proposals
 
     def _shares(self, slot: Slot, guesses: Guesses) -> dict[str, float]:

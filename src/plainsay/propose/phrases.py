@@ -8,7 +8,14 @@ from plainsay.propose.frames import framed_meanings, lead_for, stated_property
 from plainsay.propose.masked import Guesses
 from plainsay.propose.reading import read_word
 from plainsay.spans import Slot
-from plainsay.text.function_words import ARTICLES, BE, FUNCTION_WORDS, NEGATIONS
+from plainsay.text.function_words import (
+    ARTICLES,
+    BE,
+    FUNCTION_WORDS,
+    NEGATIONS,
+    PARTICLES,
+    PREPOSITIONS,
+)
 from plainsay.text.inflection import indefinite_article, inflect, lemma, lemmas
 from plainsay.text.phrases import OBJECT, OWNER, SELF, PhraseMatch
 from plainsay.text.words import Word, last_words, plain, split_words
@@ -21,6 +28,20 @@ def is_predicate(slot: Slot) -> bool:
     """Whether the span is the Y of "X is (not) Y"."""
     before = [word.text.lower() for word in split_words(last_words(slot.before, 2))]
     return bool(BE.intersection([word for word in before if word not in NEGATIONS][-1:]))
+
+
+def join_phrasal_verb(slot: Slot) -> tuple[Slot, str]:
+    """Read "watered the plan down" as "watered down" followed by " the plan"."""
+    words = split_words(slot.text, slot.start, slot.end)
+    texts = [word.text.lower() for word in words]
+    if len(words) < 3 or texts[-1] not in PARTICLES or PREPOSITIONS.intersection(texts[:-1]):
+        return slot, ""
+    if "VERB" not in lemmas(texts[0]) or any(m.stop == len(words) for m in idioms().matches(words)):
+        return slot, ""
+    verb = f"{words[0].text} {words[-1].text}"
+    thing = " " + plain(slot.text[words[1].start : words[-2].end])
+    text = slot.before + verb + thing + slot.after
+    return Slot(text, slot.start, slot.start + len(verb), "phrasal verb"), thing
 
 
 def phrase_candidates(slot: Slot, guesses: Guesses) -> dict[str, float]:

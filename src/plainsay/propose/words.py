@@ -17,7 +17,7 @@ from plainsay.propose.masked import Guesses
 from plainsay.propose.memory import SOURCES, Memory
 from plainsay.propose.reading import Reading, known_tags, read_word
 from plainsay.spans import Slot
-from plainsay.text.function_words import ARTICLES, NEGATIONS, PREPOSITIONS
+from plainsay.text.function_words import ARTICLES, BE, NEGATIONS, PREPOSITIONS
 from plainsay.text.inflection import inflect, lemma, lemmas
 from plainsay.text.words import first_words, fingerprint, last_words, plain
 
@@ -116,7 +116,7 @@ def _is_new(word: str, reading: Reading, target: str) -> bool:
 
 def _fits(word: str, beside: set[str]) -> bool:
     parts = word.split()
-    return not ({parts[0], parts[-1]} & beside or word in ARTICLES or word in NEGATIONS)
+    return not ({parts[0], parts[-1]} & beside or word in ARTICLES | NEGATIONS | BE)
 
 
 def _is_vivid(base: str, upos: str) -> bool:

@@ -13,6 +13,7 @@ PREPOSITIONS = _words(
     "about above across after against along among around as at away back before behind between "
     "by down for from in into like of off on onto out over through to towards under up upon with"
 )
+PARTICLES = _words("up down out off away aside back apart over together in on around through")
 FUNCTION_WORDS = (
     ARTICLES
     | BE

@@ -27,6 +27,8 @@ class PhraseMatch(Generic[T]):
 
 def phrase_parts(phrase: str) -> tuple[str, ...]:
     """A phrase's lower-case words, with `one's` and `someone's` as one slot."""
+    if phrase.replace(" ", "").isalpha():
+        return tuple(phrase.lower().split())
     joined = " ".join(word.text.lower() for word in split_words(phrase))
     return tuple(joined.replace("someone 's", OWNER).replace("one 's", OWNER).split())
 

@@ -47,7 +47,7 @@ class GraderTask(Task[Rated]):
 
     def loss(self, batch: Sequence[Rated]) -> Tensor:
         logits = self.head(self._pooled([ids for each in batch for ids in self.sequences(each)]))
-        ratings = torch.tensor([[rating] for each in batch for rating in each.candidates.values()])
+        ratings = torch.tensor([[float(r)] for each in batch for r in each.candidates.values()])
         owner = torch.tensor([row for row, each in enumerate(batch) for _ in each.candidates])
         gap = (ratings - ratings.T).clamp(min=0) * (owner[:, None] == owner)
         ranking = (gap * functional.softplus(logits.T - logits)).sum()

@@ -80,10 +80,12 @@ def build(folder: Path, output: Path) -> None:
                 same.update(set(synset.words) - {word})
                 near.update(other for each in related for other in each.words if other != word)
                 opposite.update(_antonyms(synset, synsets))
-            elif " " in word and (synset.code != "n" or synset.lexical_file in _ABSTRACT_NOUN_FILES):
+            elif " " in word and (
+                synset.code != "n" or synset.lexical_file in _ABSTRACT_NOUN_FILES
+            ):
                 senses = commonest({each for each in synset.words if " " not in each}, 2)
                 if 0 < len(synset.gloss.split()) <= _LONGEST_GLOSS and "," not in synset.gloss:
-                    senses.insert(0, re.sub("^(?:an?|the) ", "", synset.gloss))
+                    senses.insert(0, re.sub(r"^(?:an?|the) | or \w+", "", synset.gloss))
                 phrases[f"{word}|{synset.code if synset.code in 'vn' else 'o'}"] += senses
     tables = {
         "wordnet-words": [

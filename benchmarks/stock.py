@@ -1,0 +1,105 @@
+"""The same models, unquantised, on stock runtimes. Batches are sorted by length and padded."""
+
+import io
+from contextlib import contextmanager
+from functools import cache
+from unittest.mock import patch
+
+import numpy as np
+import torch
+import transformers
+
+from plainsay.models.adapter import Adapter
+from plainsay.models.download import base_file
+from plainsay.models.loading import Runtime
+from plainsay.models.manifest import WEIGHTS
+from plainsay.training.backbone import load_tokenizer
+
+RUNTIMES = ("transformers fp32", "PyTorch bf16", "ONNX Runtime fp32", "OpenVINO")
+_BATCH_TOKENS = 1024
+_LOADERS = {
+    "finder": transformers.AutoModel,
+    "proposer": transformers.AutoModelForMaskedLM,
+    "grader": transformers.AutoModelForSequenceClassification,
+}
+
+
+class Merged(torch.nn.Module):
+    """Gives what our graph gives, for the picked tokens only."""
+
+    def __init__(self, adapter: Adapter) -> None:
+        super().__init__()
+        self.stage, tensors = adapter.stage, adapter.tensors()
+        self.model = _LOADERS[self.stage].from_pretrained(base_file(adapter.base, WEIGHTS).parent)
+        self.vocabulary = torch.tensor(tensors.get("vocabulary", [0])).long()
+        for name in (name[:-2] for name in tensors if name.endswith(".a")):
+            b, a = (torch.tensor(tensors[f"{name}.{part}"]).float() for part in "ba")
+            self.model.base_model.get_submodule(name).weight.data += b @ a
+        self.eval().requires_grad_(False)
+
+    def forward(self, ids, mask, picks):
+        states = self.model.base_model(ids, mask).last_hidden_state.flatten(0, 1)[picks]
+        if self.stage == "grader":
+            states = self.model.pooler(states[:, None])
+        if self.stage == "proposer":
+            states = self.model.lm_head(states)[:, self.vocabulary]
+        return states.float()
+
+
+def _forward(model: Merged, runtime: str):
+    if runtime in RUNTIMES[:2]:
+        model = model.bfloat16() if runtime.endswith("bf16") else model
+        return lambda *inputs: model(*map(torch.from_numpy, inputs)).numpy()
+    names, exported = ["ids", "mask", "picks"], io.BytesIO()
+    example = torch.full((2, 9), 5), torch.tensor([[1] * 9, [1] * 8 + [0]]), torch.arange(3)
+    axes = {"ids": {0: "rows", 1: "length"}, "mask": {0: "rows", 1: "length"}, "picks": {0: "n"}}
+    torch.onnx.export(model, example, exported, input_names=names, dynamic_axes=axes, dynamo=False)
+    if runtime == "OpenVINO":
+        import openvino
+
+        core = openvino.Core()
+        compiled = core.compile_model(core.read_model(exported.getvalue()), "CPU")
+        return lambda *inputs: compiled(list(inputs))[0]
+    import onnxruntime
+
+    session = onnxruntime.InferenceSession(exported.getvalue())
+    return lambda *inputs: session.run(None, dict(zip(names, inputs, strict=True)))[0]
+
+
+class StockNetwork:
+    """Stands in for `plainsay.models.network.Network`."""
+
+    def __init__(self, adapter: Adapter, runtime: str) -> None:
+        model = Merged(adapter)
+        self.tokenizer, self._padding = (
+            load_tokenizer(adapter.base),
+            model.model.config.pad_token_id,
+        )
+        self._forward = _forward(model, runtime)
+
+    def run(self, sequences, picks=None, reduce=lambda outputs: outputs):
+        order, results = sorted(range(len(sequences)), key=lambda i: len(sequences[i])), {}
+        while order:
+            length = len(sequences[order[-1]])
+            batch = [order.pop() for _ in range(min(len(order), -(-_BATCH_TOKENS // length)))]
+            ids = np.full((len(batch), length), self._padding)
+            for row, index in enumerate(batch):
+                ids[row, : len(sequences[index])] = sequences[index]
+            wanted = [row * length + np.asarray(picks[index]) for row, index in enumerate(batch)]
+            mask = (ids != self._padding).astype(np.int64)
+            outputs = reduce(self._forward(ids, mask, np.concatenate(wanted)))
+            parts = np.split(outputs, np.cumsum([len(each) for each in wanted])[:-1])
+            results.update(zip(batch, parts, strict=True))
+        return [results[index] for index in range(len(sequences))]
+
+
+@contextmanager
+def running_on(runtime: str):
+    """Every model loaded inside the block runs on this runtime."""
+
+    @cache
+    def load(folder, stage):
+        return StockNetwork(Adapter.open(folder, stage), runtime)
+
+    with patch.object(Runtime, "load", lambda _, adapter: load(adapter.folder, adapter.stage)):
+        yield

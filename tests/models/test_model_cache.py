@@ -1,0 +1,96 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from click.testing import CliRunner
+
+from plainsay import Interpreter, ModelError
+from plainsay.cli.main import main
+from plainsay.models import cache, network, preparation
+from plainsay.models.adapter import Adapter
+from plainsay.models.manifest import CARD, shipped_folder
+
+FINDER = Adapter.open(shipped_folder("finder"), "finder")
+TEXT = "The rumour poisoned their friendship."
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLAINSAY_CACHE", str(tmp_path / "cache"))
+
+
+def run_offline(tmp_path, *arguments):
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "no-hub")}
+    return subprocess.run([sys.executable, *arguments], env=offline, capture_output=True, text=True)
+
+
+def test_no_network_and_no_cache_says_what_to_do(empty_cache, tmp_path):
+    result = run_offline(tmp_path, "-m", "plainsay", "find", TEXT)
+    assert result.returncode == 1
+    assert "plainsay models download" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_prepared_models_need_no_network_and_no_heavy_package(interpreter, tmp_path):
+    expected = interpreter.rewrite(TEXT)
+    script = (
+        f"import sys, plainsay; print(plainsay.Interpreter().rewrite({TEXT!r}));"
+        "print({'torch', 'spacy', 'onnx', 'huggingface_hub'} & set(sys.modules))"
+    )
+    assert run_offline(tmp_path, "-c", script).stdout == f"{expected}\nset()\n"
+
+
+def test_interrupted_and_concurrent_first_runs_leave_a_sound_cache(empty_cache, monkeypatch):
+    calls = []
+
+    def prepare(adapter, precision, folder):
+        calls.append(folder)
+        (folder / f"file-{len(calls)}").touch()
+        if len(calls) == 1:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(preparation, "prepare", prepare)
+    with pytest.raises(KeyboardInterrupt):
+        cache.ensure_prepared(FINDER, "int8")
+    assert not cache.prepared_path(FINDER, "int8").exists()
+    with ThreadPoolExecutor(4) as pool:
+        (folder,) = set(pool.map(lambda _: cache.ensure_prepared(FINDER, "int8"), range(4)))
+    assert [file.name for file in folder.iterdir()] == ["file-2"]
+
+
+def test_models_are_listed_downloaded_and_removed(empty_cache):
+    def finder_line():
+        return CliRunner().invoke(main, ["models"]).output.splitlines()[0]
+
+    assert "needs a 500 MB download" in finder_line()
+    assert CliRunner().invoke(main, ["models", "download", "finder"]).exit_code == 0
+    assert "ready" in finder_line()
+    assert CliRunner().invoke(main, ["models", "remove"]).exit_code == 0
+    assert "needs a" in finder_line()
+
+
+def test_a_model_that_misses_its_known_outputs_is_not_kept(empty_cache, tmp_path):
+    copy = Adapter.open(shutil.copytree(FINDER.folder, tmp_path / "copy"), "finder")
+    copy.updated({"check.output": -copy.tensors()["check.output"]}, {})
+    with pytest.raises(ModelError, match="wrong answers on this machine"):
+        Interpreter(finder=copy.folder).find(TEXT)
+
+
+def test_the_path_for_processors_without_vnni_gives_the_same_answers(interpreter, monkeypatch):
+    expected = interpreter.find(TEXT, all_words=True)
+    monkeypatch.setattr(network, "_saturates", lambda *_: True)
+    assert Interpreter().find(TEXT, all_words=True) == expected
+
+
+def test_the_wrong_folder_is_named(tmp_path):
+    with pytest.raises(ModelError, match="not a model"):
+        Interpreter(finder=tmp_path).find(TEXT)
+    with pytest.raises(ModelError, match="holds a grader"):
+        Interpreter(finder=shipped_folder("grader")).find(TEXT)
+    (tmp_path / CARD).write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(ModelError, match="newer plainsay"):
+        Interpreter(finder=tmp_path).find(TEXT)

@@ -1,0 +1,45 @@
+import pytest
+
+from plainsay import Glossary, InputError, Metaphor, Paraphrase
+from plainsay.evaluation.report import bootstrap, f1, reciprocal_rank
+from plainsay.rewrite.rewriter import is_sure
+from plainsay.text.words import split_words
+
+
+def metaphor(text, replacement, grade=3.9):
+    return Metaphor(0, len(text), text, 0.99, 0, "idiom", (Paraphrase(replacement, 0.9, grade),))
+
+
+@pytest.mark.parametrize(
+    ("text", "replacement", "sure"),
+    [
+        ("gave Maria the boot", "fired Maria", True),
+        ("gave Maria the boot", "fired her", False),
+        ("burned through 40 dollars", "spent money", False),
+        ("did not lift a finger", "helped", False),
+    ],
+)
+def test_names_numbers_and_negation_must_survive(text, replacement, sure):
+    assert is_sure(metaphor(text, replacement), False, 0.5) is sure
+
+
+def test_caution_trades_coverage():
+    middling = metaphor("hit the sack", "slept", grade=3.0)
+    assert [is_sure(middling, False, caution) for caution in (0, 1)] == [True, False]
+
+
+def test_a_glossary_file(tmp_path):
+    path = tmp_path / "terms.txt"
+    path.write_text("# Finance\r\nBear Market\r\n\r\nheadwind = problem\r\n", "utf-16")
+    matches = Glossary.read(path).matches(split_words("Bear markets bring headwinds."))
+    assert [match.value for match in matches] == [None, "problem"]
+    path.write_text("fine\nheadwind =\n")
+    with pytest.raises(InputError, match="line 2"):
+        Glossary.read(path)
+
+
+def test_measures():
+    assert reciprocal_rank(["stop", "Give up"], ["give-up"]) == 0.5
+    assert reciprocal_rank(["stop"], ["end"]) == 0
+    score = bootstrap("F1", [(1, 2, 1), (0, 0, 1), (2, 2, 2)], 0, f1)
+    assert score.low <= score.value == 0.75 <= score.high

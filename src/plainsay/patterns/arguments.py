@@ -1,5 +1,6 @@
 """Step 0: the subject or object of a marked verb, from spaCy's dependency parse."""
 
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ MODEL = "en_core_web_sm"
 _RELATIVES = frozenset(["that", "which", "who", "whom"])
 _PARTICLES = frozenset(["apart", "aside", "away", "back", "down", "off", "out", "up"])
 _REACH = 500  # Characters parsed on each side of the verb.
+_SPACE = re.compile(r"\s+")
 _parsing = threading.Lock()
 
 
@@ -52,20 +54,14 @@ def expressions(slots: Sequence[Slot]) -> list[Expression | None]:
     """For each slot, its verb and noun. None if it is no verb, or has no noun as an argument."""
     if not slots:
         return []
-    # A parser takes extra spaces and line breaks for words, so each side is put on one line.
-    sides = [
-        [
-            " ".join(part.split())
-            for part in (slot.before[-_REACH:], slot.target, slot.after[:_REACH])
-        ]
-        for slot in slots
-    ]
+    # A parser takes extra spaces and line breaks for words, so the sentence is put on one line.
+    cut = [(slot.before[-_REACH:].lstrip(), slot.target, slot.after[:_REACH]) for slot in slots]
+    parts = [[_SPACE.sub(" ", part) for part in each] for each in cut]
     found = []
     with _parsing:
-        docs = parser().pipe(" ".join(parts).strip() for parts in sides)
-        for slot, (before, target, _), doc in zip(slots, sides, docs, strict=True):
-            start = len(before) + bool(before)
-            found.append(_expression(slot, doc, start, start + len(target)))
+        docs = parser().pipe(map("".join, parts), batch_size=64)
+        for slot, (before, target, _), doc in zip(slots, parts, docs, strict=True):
+            found.append(_expression(slot, doc, len(before), len(before) + len(target)))
     return found
 
 
@@ -121,7 +117,7 @@ def arguments(verb: "Token") -> Iterator[tuple[Relation, "Token"]]:
     roles: tuple[tuple[Relation, list[Token]], ...] = (("object", objects), ("subject", subjects))
     for relation, tokens in roles:
         for token in tokens:
-            noun = verb.head if verb.dep_ == "relcl" and _is_relative(token) else token
+            noun = verb.head if verb.dep_ in ("relcl", "acl") and _is_relative(token) else token
             if is_noun(noun):
                 yield relation, noun
 
@@ -129,7 +125,7 @@ def arguments(verb: "Token") -> Iterator[tuple[Relation, "Token"]]:
 def _surface_subjects(verb: "Token") -> list["Token"]:
     """The verb's own subject, the one that it shares with its head, or the noun it describes."""
     while not (own := _children(verb, "nsubj", "nsubjpass")):
-        if verb.dep_ in ("amod", "acl") and verb.tag_ in ("VBN", "VBG"):
+        if verb.dep_ in ("amod", "acl", "compound") and verb.tag_ in ("VBN", "VBG"):
             return [verb.head]
         controlled = verb.dep_ == "xcomp" and not _children(verb.head, "dobj")
         if verb.dep_ != "conj" and not controlled:

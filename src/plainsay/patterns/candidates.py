@@ -16,12 +16,20 @@ _VERB_ENDINGS = ("ed", "ize", "izes", "izing", "ise", "ises", "ising", "ify", "i
 
 @dataclass
 class Candidate:
-    """`extractions` is Ext(P, c) for each pattern P. `sentences` are where it was found."""
+    """`finds` has an entry each time that a pattern extracted the verb from a sentence."""
 
     verb: str
     score: float = 0.0
-    extractions: Counter[Pattern] = field(default_factory=Counter)
-    sentences: Counter[str] = field(default_factory=Counter)
+    finds: list[tuple[Pattern, str]] = field(default_factory=list)
+
+    @property
+    def extractions(self) -> Counter[Pattern]:
+        """Ext(P, c) for each pattern P."""
+        return Counter(pattern for pattern, _ in self.finds)
+
+    @property
+    def sentences(self) -> list[str]:
+        return list(dict.fromkeys(sentence for _, sentence in self.finds))
 
 
 def extract_candidates(
@@ -40,14 +48,13 @@ def extract_candidates(
                 verb = " ".join([head, *particles])
                 candidate = found.get(verb) or found.setdefault(verb, Candidate(verb))
                 candidate.score += pattern_score
-                candidate.extractions[pattern] += 1
-                candidate.sentences[hit.sentence.text] += 1
+                candidate.finds.append((pattern, hit.sentence.text))
     return dict(sorted(found.items(), key=lambda item: (-item[1].score, item[0])))
 
 
 @lru_cache(maxsize=100_000)
 def _as_verb(word: str) -> str | None:
-    """The word's lemma if it can be a main verb. Jargon that no dictionary has goes by its ending."""
+    """The lemma, if the word can be a main verb. One that no dictionary has goes by its ending."""
     known = lemmas(word)
     is_verb = "VERB" in known if known else word.isalpha() and word.endswith(_VERB_ENDINGS)
     verb = lemma(word, "VERB") if is_verb else None

@@ -14,8 +14,37 @@ _SHORTEST_HELPFUL = 60
 _BE = frozenset(["am", "are", "be", "been", "being", "is", "was", "were"])
 # One of these between the two words puts the noun in another phrase than the verb's.
 _LINKS = frozenset(
-    "about after against among as at before between by during for from if in into of on over "
-    "than through to towards under upon when where with within without".split()
+    [
+        "about",
+        "after",
+        "against",
+        "among",
+        "as",
+        "at",
+        "before",
+        "between",
+        "by",
+        "during",
+        "for",
+        "from",
+        "if",
+        "in",
+        "into",
+        "of",
+        "on",
+        "over",
+        "than",
+        "through",
+        "to",
+        "towards",
+        "under",
+        "upon",
+        "when",
+        "where",
+        "with",
+        "within",
+        "without",
+    ]
 )
 # After one of these, a word that could be a verb is a noun: "the support the plan needs".
 _DETERMINERS = frozenset(["a", "an", "her", "his", "its", "my", "our", "the", "their", "your"])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from itertools import chain, product, takewhile
 from typing import NamedTuple
 
 from plainsay.patterns.pairs import verb_terms
@@ -12,7 +12,7 @@ from plainsay.search.tokens import Sentence, is_word
 
 # Words are in lower case, so these two cannot be taken for one.
 VERB, NOUN = "M", "A"
-_LENGTHS = (3, 4, 5)
+_SHORTEST, _LONGEST = 3, 5
 
 
 class Occurrence(NamedTuple):
@@ -32,8 +32,7 @@ class Occurrence(NamedTuple):
         return self.sentence.words[first.stop : second.start]
 
 
-@dataclass(frozen=True, slots=True)
-class Pattern:
+class Pattern(NamedTuple):
     """Lemmas around one M and one A. `words` is how the corpus most often spelled them."""
 
     lemmas: tuple[str, ...]
@@ -71,30 +70,38 @@ def find_occurrences(search: Search, verb: str, noun: Terms, limit: int) -> list
 
 def extract_patterns(occurrences: Iterable[Occurrence]) -> Counter[Pattern]:
     """Each pattern, with the number of times that it occurs."""
-    spellings: dict[tuple[str, ...], Counter[tuple[str, ...]]] = {}
-    for occurrence in occurrences:
-        for lemmas, words in _ngrams(occurrence):
-            spellings.setdefault(lemmas, Counter())[words] += 1
-    return Counter(
-        {
-            Pattern(lemmas, max(seen, key=seen.__getitem__)): seen.total()
-            for lemmas, seen in spellings.items()
-        }
-    )
+    spelled = Counter(chain.from_iterable(map(_ngrams, occurrences)))
+    commonest: dict[tuple[str, ...], Pattern] = {}
+    patterns: Counter[Pattern] = Counter()
+    for pattern, count in spelled.most_common():
+        patterns[commonest.setdefault(pattern.lemmas, pattern)] += count
+    return patterns
 
 
-def _ngrams(occurrence: Occurrence) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
-    """The 3- to 5-grams with one M, one A and no punctuation, as lemmas and as words."""
+def _ngrams(occurrence: Occurrence) -> Iterator[Pattern]:
+    """The 3- to 5-grams with one M, one A and no punctuation."""
     sentence, verb, noun = occurrence
-    lemmas, words = list(sentence.stems), list(sentence.words)
-    repeats = (
-        {lemmas[verb.start], lemmas[noun.stop - 1]} if len(noun) == 1 else {lemmas[verb.start]}
-    )
-    for span, placeholder in sorted([(verb, VERB), (noun, NOUN)], key=lambda each: -each[0].start):
-        lemmas[span.start : span.stop] = words[span.start : span.stop] = [placeholder]
-    first, last = sorted([lemmas.index(VERB), lemmas.index(NOUN)])
-    for length in _LENGTHS:
-        for start in range(max(0, last + 1 - length), min(first, len(words) - length) + 1):
-            gram = tuple(lemmas[start : start + length])
-            if all(map(is_word, gram)) and repeats.isdisjoint(gram):
-                yield gram, tuple(words[start : start + length])
+    first, second = (verb, noun) if occurrence.verb_first else (noun, verb)
+    opening, closing = (VERB, NOUN) if occurrence.verb_first else (NOUN, VERB)
+    # A second mention of either word would be a second M or A.
+    mentions = sentence.stems[verb.start], sentence.stems[noun.start]
+
+    def usable(at: int) -> bool:
+        inside = 0 <= at < len(sentence.words)
+        return inside and is_word(sentence.words[at]) and sentence.stems[at] not in mentions
+
+    def gram(tokens: tuple[str, ...], left: int, right: int) -> tuple[str, ...]:
+        before, between = (
+            tokens[first.start - left : first.start],
+            tokens[first.stop : second.start],
+        )
+        return *before, opening, *between, closing, *tokens[second.stop : second.stop + right]
+
+    if not all(map(usable, range(first.stop, second.start))):
+        return
+    core = second.start - first.stop + 2
+    most_left = len(list(takewhile(usable, range(first.start - 1, first.start - _LONGEST, -1))))
+    most_right = len(list(takewhile(usable, range(second.stop, second.stop + _LONGEST))))
+    for left, right in product(range(most_left + 1), range(most_right + 1)):
+        if _SHORTEST <= left + core + right <= _LONGEST:
+            yield Pattern(gram(sentence.stems, left, right), gram(sentence.words, left, right))

@@ -17,7 +17,8 @@ class Settings:
     preferred: int = 10
     tested: int = 10
     patterns: int = 20
-    snippets: int = 500
+    snippets: int = 200
+    slot_snippets: int = 500
 
 
 @dataclass(frozen=True)
@@ -37,5 +38,5 @@ def mine(search: Search, pair: Pair, settings: Settings, particles: tuple[str, .
         return Mined(attestations, {}, {})
     scorer = PatternScorer.retrieve(search, verb_terms(pair.verb), noun, settings.snippets)
     patterns = best_patterns(found, scorer, settings.patterns)
-    candidates = extract_candidates(search, patterns, noun, settings.snippets, particles)
+    candidates = extract_candidates(search, patterns, noun, settings.slot_snippets, particles)
     return Mined(attestations, patterns, candidates)

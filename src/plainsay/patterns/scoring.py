@@ -1,8 +1,7 @@
-"""Step 2: how well each pattern stands for the relation between verb and noun (equations 1 to 5)."""
+"""Step 2: how well a pattern stands for the relation of verb and noun (equations 1 to 5)."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -53,25 +52,12 @@ class PatternScorer:
 def best_patterns(
     patterns: Counter[Pattern], scorer: PatternScorer, count: int
 ) -> dict[Pattern, float]:
-    """Up to `count` patterns with their scores, best first."""
-    import os
+    """The `count` commonest patterns that score above 0, with their scores, best first.
 
-    mode = os.environ.get("PM", "score")
+    A negative score would punish a candidate for being frequent. And the very highest scores go
+    to patterns so rare that, short of the web, no other verb is ever seen in them.
+    """
     scores = {pattern: scorer.score(pattern) for pattern in patterns}
-    if mode.startswith("exp"):
-        scores = {p: math.exp(s) for p, s in scores.items()}
     usable = [pattern for pattern, score in scores.items() if score > 0]
-    if mode.endswith("score"):
-        usable.sort(key=lambda pattern: (-scores[pattern], pattern.lemmas))
-    elif mode.endswith("freq"):
-        usable.sort(
-            key=lambda pattern: (
-                -patterns[pattern],
-                len(pattern.lemmas),
-                -scores[pattern],
-                pattern.lemmas,
-            )
-        )
-    else:
-        usable.sort(key=lambda pattern: (-patterns[pattern] * scores[pattern], pattern.lemmas))
-    return {pattern: scores[pattern] for pattern in usable[:count]}
+    usable.sort(key=lambda each: (-patterns[each], len(each.lemmas), -scores[each], each.lemmas))
+    return {each: scores[each] for each in sorted(usable[:count], key=lambda each: -scores[each])}

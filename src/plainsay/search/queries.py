@@ -32,10 +32,10 @@ class Term:
     def like(cls, word: str) -> "Term":
         return cls((stem(word),), None, (word,))
 
-    def positions(self, sentence: Sentence) -> list[int]:
-        if self.forms is None:
-            return [at for at, each in enumerate(sentence.stems) if each in self.stems]
-        return [at for at, each in enumerate(sentence.words) if each in self.forms]
+    def fits(self, sentence: Sentence, at: int) -> bool:
+        if not 0 <= at < len(sentence.words) or sentence.stems[at] not in self.stems:
+            return False
+        return self.forms is None or sentence.words[at] in self.forms
 
 
 Terms = tuple[Term, ...]
@@ -45,10 +45,10 @@ Phrase = tuple[Term | None, ...]
 
 def starts(terms: Terms, sentence: Sentence) -> list[int]:
     """Where the terms stand side by side."""
-    found = terms[0].positions(sentence)
-    for offset, term in enumerate(terms[1:], 1):
-        following = term.positions(sentence) if found else []
-        found = [at for at in found if at + offset in following]
+    stems = terms[-1].stems
+    found = [at for at, each in enumerate(sentence.stems, 1 - len(terms)) if each in stems]
+    for offset, term in enumerate(terms):
+        found = [at for at in found if term.fits(sentence, at + offset)]
     return found
 
 

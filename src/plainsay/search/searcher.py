@@ -1,7 +1,7 @@
 """Passes every back end's sentences through the shared matcher."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from plainsay.search.engine import Engine
@@ -27,7 +27,7 @@ def searcher(engine: Engine) -> Search:
     """
     read = lru_cache(maxsize=None)(tokenize)
 
-    @lru_cache(maxsize=None)
+    @cache
     def search(query: Query, limit: int) -> list[Hit]:
         sentences = map(read, engine.fetch(query, limit))
         return [Hit(sentence, *span) for sentence in sentences for span in query.spans(sentence)]

@@ -4,7 +4,7 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 
 import requests
 
@@ -44,7 +44,12 @@ class Searxng:
     def fetch(self, query: Query, limit: int) -> list[str]:
         # Taking a sentence from each spelling in turn keeps one inflection from filling the limit.
         turns = zip_longest(*(self._sentences(text) for text in query_texts(query)))
-        return list(islice(dict.fromkeys(filter(None, chain.from_iterable(turns))), limit))
+        found: dict[str, None] = {}
+        for sentence in filter(None, chain.from_iterable(turns)):
+            found[sentence] = None
+            if len(found) == limit:
+                break
+        return list(found)
 
     def _sentences(self, text: str) -> Iterator[str]:
         seen: set[str] = set()

@@ -5,6 +5,7 @@ import decimal
 import io
 import json
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -17,9 +18,10 @@ from click.testing import CliRunner
 from plainsay import Edit, Explanation, Grade, InputError, Metaphor, Paraphrase
 from plainsay.cli.main import main
 from plainsay.formats.results import Result
+from plainsay.integrations.cluster import pipeline
 from plainsay.integrations.cluster.inputs import Inputs
 from plainsay.integrations.cluster.parquet import write_parquet
-from plainsay.rows import Task, added_fields, run_rows
+from plainsay.rows import STAGES, Task, added_fields, read_question, run_rows
 
 MORTAL = [sys.executable, str(Path(__file__).with_name("mortal_worker.py"))]
 
@@ -75,6 +77,20 @@ def test_parquet_on_a_running_cluster_with_the_real_models(tmp_path, interpreter
     assert "in.parquet, row 3: 'Text' must be text" in done.stderr
     found = pq.read_table(tmp_path / "out.parquet").to_pylist()
     assert found == [{"metaphors": None, "error": None} | row for row in expected]
+
+
+@pytest.mark.parametrize("command", STAGES)
+def test_a_worker_answers_each_command_as_one_machine_does(command):
+    word_list = runpy.run_path(str(Path(__file__).parents[1] / "cli" / "word_list_interpreter.py"))
+    make, task = word_list["WordListInterpreter"], Task(command)
+    rows = [{"text": "It soared.", "start": 3, "end": 9, "candidate": "It rose."}, {"text": 3}]
+    block = pipeline._block(pipeline._encode(read_question(task, row)) for row in rows)
+    worker = pipeline.Worker(pipeline.Pool(make), task, make().versions(*STAGES[command]))
+    answers = map(json.loads, pipeline._lines(worker(block)))
+    merged = [row | added for row, added in zip(rows, answers, strict=True)]
+    assert merged == list(run_rows(make(), task, rows))
+    outdated = pipeline.Worker(pipeline.Pool(make), task, {"finder": "older"})
+    assert "Install the same plainsay" in pipeline._lines(outdated(block))[0]
 
 
 MEANING = Paraphrase("rose", 0.5, 3.5, ("It rose.",))

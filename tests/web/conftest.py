@@ -47,7 +47,8 @@ class ListedWords:
     def paraphrase(self, text, start, end, top=10):
         self._check_span((text, start, end))
         words = [*MEANINGS.get(text[start:end].lower(), []), "changed"][:top]
-        return [Paraphrase(word, 0.5, 3.5, (f"Our corpus says {word}.",)) for word in words]
+        grades = {words[0]: 3.5}
+        return [Paraphrase(w, 0.5, grades.get(w), (f"Our corpus says {w}.",)) for w in words]
 
     def grade(self, text, candidates):
         return [Grade(c, 1.2 if "banana" in c else 3.7, "banana" not in c) for c in candidates]

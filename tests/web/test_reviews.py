@@ -167,7 +167,13 @@ def test_a_file_that_cannot_be_opened_is_explained(client, name, content, cause)
 
 def test_own_words_are_graded_in_their_sentence(client):
     text = "It rained. Then came a flood of mail. We read it."
-    body = {"text": text, "start": 23, "end": 28, "replacement": "excess"}
-    graded = client.post("/workbench/grade", json=body).json()
-    assert graded["candidate"] == "Then came an excess of mail."
-    assert client.post("/workbench/grade", json={**body, "end": 99}).status_code == 422
+    body = {"text": text, "start": 23, "end": 28, "replacements": ["excess", "lot"]}
+    graded = client.post("/workbench/grades", json=body).json()
+    candidates = [each["candidate"] for each in graded]
+    assert candidates == ["Then came an excess of mail.", "Then came a lot of mail."]
+    assert client.post("/workbench/grades", json={**body, "end": 99}).status_code == 422
+
+
+def test_only_the_changes_that_rewrite_would_make_are_safe(client):
+    [reading] = client.post("/workbench/read", json={"texts": ["A flood, a fox."]}).json()
+    assert [each["safe"] for each in reading["marks"]] == [True, False]

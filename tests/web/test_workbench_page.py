@@ -45,6 +45,7 @@ def test_a_whole_review_with_the_mouse(page):
     expect(marks(page)).to_have_text(["soared", "flood", "fox"])
     marks(page).nth(1).click()
     expect(page.locator("#meanings .words")).to_have_text(["abundance", "lot"])
+    expect(page.locator("#meanings .grade")).to_have_text(["3.5 of 4", "3.7 of 4"])
     expect(page.get_by_text("Our corpus says abundance.")).to_be_visible()
     page.get_by_role("button", name="More meanings").click()
     expect(page.locator("#meanings .words")).to_have_text(["abundance", "lot", "changed"])
@@ -204,7 +205,8 @@ def test_the_api_documentation_needs_no_outside_assets(page):
 def test_the_example_with_the_real_models(page, serve, interpreter):
     page.goto(serve(create_app(interpreter)))
     page.get_by_role("button", name="Try an example").click()
-    expect(page.locator("#tally")).to_have_attribute("aria-busy", "false", timeout=180_000)
+    page.locator("#tally[aria-busy=false], #problem:visible").wait_for(timeout=180_000)
+    expect(page.locator("#problem-text")).to_be_empty(timeout=100)
     marks(page).first.click()
     meaning = page.locator("#meanings .words").first.inner_text()
     page.keyboard.type("1")

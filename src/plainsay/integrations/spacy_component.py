@@ -70,10 +70,11 @@ class MetaphorComponent:
         fields = added_fields(self.task.command, answer)
         doc.user_data[_DATA_KEY] = fields
         # spaCy's tokens may be wider than a metaphor. `span._.metaphor` has the exact offsets.
-        doc.spans[SPANS_KEY] = [
+        spans = [
             doc.char_span(each["start"], each["end"], each["kind"], alignment_mode="expand")
             for each in fields["metaphors"]
         ]
+        doc.spans[SPANS_KEY] = [span for span in spans if span is not None]
         return doc
 
 

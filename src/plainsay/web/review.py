@@ -13,7 +13,10 @@ Offset = Annotated[int, Field(ge=0)]
 
 
 class Mark(BaseModel):
-    """Offsets count code points from the start of the passage."""
+    """Offsets count code points from the start of the passage.
+
+    `safe` says that `rewrite` would make the change, so it is sure, and not quoted or kept.
+    """
 
     start: Offset
     end: Offset
@@ -22,16 +25,18 @@ class Mark(BaseModel):
     replacement: str | None = None
     kind: Kind | None = None
     sure: bool = False
+    safe: bool = False
     paraphrases: tuple[Paraphrase, ...] = ()
 
     @classmethod
-    def of(cls, metaphor: Metaphor) -> "Mark":
+    def of(cls, metaphor: Metaphor, safe: bool) -> "Mark":
         return cls(
             start=metaphor.start,
             end=metaphor.end,
             origin="model",
             kind=metaphor.kind,
             sure=metaphor.sure,
+            safe=safe,
             paraphrases=metaphor.paraphrases,
         )
 

@@ -5,13 +5,13 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from plainsay.errors import InputError
 from plainsay.interpreter import Interpreter
 from plainsay.rewrite.edits import substitute
 from plainsay.rows import STAGES
-from plainsay.spans import Grade, Paraphrase
+from plainsay.spans import Explanation, Grade, Paraphrase
 from plainsay.text.sentences import split_sentences
 from plainsay.web.api import EscapedJSON
 from plainsay.web.exporting import export_annotations, export_document, one_line
@@ -34,8 +34,8 @@ class MeaningsRequest(Span):
     top: Top
 
 
-class OwnWords(Span):
-    replacement: str
+class GradesRequest(Span):
+    replacements: list[str] = Field(max_length=100)
 
 
 def workbench_routes(interpreter: Interpreter, most_bytes: int) -> APIRouter:
@@ -53,27 +53,23 @@ def workbench_routes(interpreter: Interpreter, most_bytes: int) -> APIRouter:
     @router.post("/read")
     def read(body: Texts) -> list[Reading]:
         models = interpreter.versions(*STAGES["explain"])
-        return [
-            Reading(error=str(answer))
-            if isinstance(answer, InputError)
-            else Reading(marks=[*map(Mark.of, answer.metaphors)], models=models)
-            for answer in interpreter.explain_many(body.texts, keep_going=True)
-        ]
+        answers = interpreter.explain_many(body.texts, keep_going=True)
+        return [_reading(answer, models) for answer in answers]
 
     @router.post("/meanings")
     def meanings(body: MeaningsRequest) -> list[Paraphrase]:
         return interpreter.paraphrase(body.text, body.start, body.end, top=body.top)
 
-    @router.post("/grade")
-    def grade(body: OwnWords) -> Grade:
-        """The grader compares sentences, so the words are first put in theirs."""
+    @router.post("/grades")
+    def grades(body: GradesRequest) -> list[Grade]:
+        """The grader compares sentences, so each replacement is first put in its own."""
         around = [s for s in split_sentences(body.text) if s[0] < body.end and body.start < s[1]]
         if not around or not body.start < body.end <= len(body.text):
             raise InputError("The span holds no words of the text.")
         first, last = min(around[0][0], body.start), max(around[-1][1], body.end)
-        sentence, words = body.text[first:last], one_line(body.replacement)
-        candidate = substitute(sentence, body.start - first, body.end - first, words)
-        return interpreter.grade(sentence, [candidate])[0]
+        sentence, start, end = body.text[first:last], body.start - first, body.end - first
+        candidates = [substitute(sentence, start, end, one_line(w)) for w in body.replacements]
+        return list(interpreter.grade_many((sentence, each) for each in candidates))
 
     @router.post("/export/{kind}")
     def export(kind: Literal["document", "annotations"], review: Review) -> Response:
@@ -85,3 +81,11 @@ def workbench_routes(interpreter: Interpreter, most_bytes: int) -> APIRouter:
         return Response(made.content, headers=headers, media_type="application/octet-stream")
 
     return router
+
+
+def _reading(answer: Explanation | InputError, models: dict[str, str]) -> Reading:
+    if isinstance(answer, InputError):
+        return Reading(error=str(answer))
+    edited = {edit.end for edit in answer.edits}
+    marks = [Mark.of(metaphor, safe=metaphor.end in edited) for metaphor in answer.metaphors]
+    return Reading(marks=marks, models=models)

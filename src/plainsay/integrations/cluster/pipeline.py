@@ -53,7 +53,7 @@ class Worker:
         self._interpreter: Interpreter | None = None
 
     def __call__(self, block: pa.Table) -> pa.Table:
-        questions = map(_decode, block["json"].to_pylist())
+        questions = map(_decode, _lines(block))
         try:
             answers = answer_all(self._load(), self._task, questions)
             return _block(json.dumps(added_fields(self._task.command, each)) for each in answers)
@@ -108,7 +108,7 @@ def answer_lines(
     )
     try:
         for block in answers.iter_batches(batch_size=None, batch_format="pyarrow"):
-            for line in block["json"].to_pylist():
+            for line in _lines(block):
                 if line.startswith(_FAILED):
                     raise ServiceError(line)
                 yield line
@@ -118,6 +118,10 @@ def answer_lines(
 
 def _block(lines: Iterable[str]) -> pa.Table:
     return pa.table({"json": pa.array(list(lines), pa.large_string())})
+
+
+def _lines(block: pa.Table) -> list[str]:
+    return list(block["json"].to_pylist())
 
 
 def _encode(question: Any) -> str:

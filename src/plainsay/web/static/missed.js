@@ -5,7 +5,7 @@ import { selectedRange } from "./passages.js";
 import { addMark, state } from "./review.js";
 
 const MOST_PLACES = 8;
-const CONTEXT = 40;
+const CONTEXT_WORDS = 6;
 const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 const dialog = byId("missed");
 
@@ -45,9 +45,9 @@ function choice(place) {
   const button = element(
     "button",
     { onclick: () => mark(place) },
-    text.slice(Math.max(0, place.from - CONTEXT), place.from),
+    text.slice(0, place.from).split(/\s+/).slice(-CONTEXT_WORDS).join(" "),
     element("b", { className: "mark open sure" }, text.slice(place.from, place.to)),
-    text.slice(place.to, place.to + CONTEXT),
+    text.slice(place.to).split(/\s+/, CONTEXT_WORDS).join(" "),
   );
   return element("li", {}, button);
 }

@@ -2,15 +2,16 @@
 
 import { byId, counted, element, onSubmit } from "./dom.js";
 import { focusSelected } from "./passages.js";
-import { decide, listen, markAt, setMeanings, state, step } from "./review.js";
+import { decide, listen, markAt, reviseMeanings, state, step } from "./review.js";
 import { ask } from "./server.js";
 
 const MORE_MEANINGS = 9; // One for each digit key.
-const TYPING_PAUSE_MS = 300;
+const PAUSE_MS = 200;
 const STATUS = { kept: "left as it is", dismissed: "dismissed" };
 const ownWords = byId("own-words");
 let drawn = null;
 let typing = null;
+let settling = null;
 
 function selectedSpan() {
   const { start, end } = markAt(state.selected);
@@ -56,12 +57,12 @@ function draw() {
   byId("nothing-selected").hidden = Boolean(mark);
   if (mark && mark !== drawn) {
     const { text, start, end } = selectedSpan();
-    const buttons = () => [...byId("meanings").querySelectorAll("button")];
-    const focused = buttons().indexOf(document.activeElement);
+    const controls = () => [...byId("meanings").querySelectorAll("button, summary")];
+    const focused = controls().indexOf(document.activeElement);
     byId("target").textContent = [...text].slice(start, end).join("");
     byId("about").textContent = describe(mark);
     byId("meanings").replaceChildren(...mark.paraphrases.map((each, n) => meaning(each, n, mark)));
-    buttons()[focused]?.focus();
+    controls()[focused]?.focus();
     byId("keep").ariaPressed = String(mark.status === "kept");
     byId("dismiss").ariaPressed = String(mark.status === "dismissed");
   }
@@ -75,33 +76,56 @@ function note(message) {
 async function fetchMeanings() {
   const { review, selected } = state;
   const span = selectedSpan();
+  const before = drawn.paraphrases.length;
   byId("more").hidden = true;
   note("Looking for meanings…");
-  let found = [];
   try {
-    found = await ask("workbench/meanings", { ...span, top: MORE_MEANINGS });
+    const found = await ask("workbench/meanings", { ...span, top: MORE_MEANINGS });
+    // The meanings already shown keep their numbers.
+    reviseMeanings(review, selected.index, span, (shown) => {
+      const fresh = found.filter(({ text }) => !shown.some((old) => old.text === text));
+      return [...shown, ...fresh].slice(0, MORE_MEANINGS);
+    });
   } finally {
     if (state.selected === selected) note("");
   }
-  const mark = state.review === review && markAt(selected);
-  if (mark?.end !== span.end) return;
-  // The meanings already shown keep their numbers.
-  const fresh = found.filter(({ text }) => !mark.paraphrases.some((old) => old.text === text));
-  setMeanings(selected.index, mark, [...mark.paraphrases, ...fresh].slice(0, MORE_MEANINGS));
-  if (state.selected === selected && !fresh.length) note("No more found. Type your own below.");
+  if (state.selected !== selected || !drawn) return;
+  if (drawn.paraphrases.length === before) note("No more found. Type your own below.");
+  await gradeMeanings();
+}
+
+/** `explain` grades only the best few, so the rest are graded when someone looks at them. */
+async function gradeMeanings() {
+  const { review, selected } = state;
+  const span = selectedSpan();
+  const replacements = drawn.paraphrases.filter((each) => !each.grade).map((each) => each.text);
+  if (!replacements.length) return;
+  const grades = await ask("workbench/grades", { ...span, replacements });
+  const gradeOf = ({ text, grade }) => grade ?? grades[replacements.indexOf(text)]?.grade ?? null;
+  reviseMeanings(review, selected.index, span, (shown) =>
+    shown.map((each) => ({ ...each, grade: gradeOf(each) })),
+  );
 }
 
 async function gradeOwnWords() {
   const { selected } = state;
   const replacement = ownWords.value.trim();
   if (!replacement || !markAt(selected)) return byId("own-grade").replaceChildren();
-  const graded = await ask("workbench/grade", { ...selectedSpan(), replacement });
+  const question = { ...selectedSpan(), replacements: [replacement] };
+  const [graded] = await ask("workbench/grades", question);
   if (state.selected !== selected || ownWords.value.trim() !== replacement) return;
-  const verdict = graded.is_paraphrase ? "Keeps the meaning" : "May change the meaning";
+  const verdict = graded.is_paraphrase ? "Seems to fit" : "May change the meaning";
   byId("own-grade").replaceChildren(
     element("div", { className: "row" }, element("b", {}, verdict), ...gradeBar(graded.grade)),
     element("blockquote", {}, graded.candidate),
   );
+}
+
+function completeSelected() {
+  if (!drawn || !state.review) return;
+  gradeOwnWords();
+  if (drawn.paraphrases.length) gradeMeanings();
+  else fetchMeanings();
 }
 
 export function acceptMeaning(rank) {
@@ -119,14 +143,15 @@ listen("select", () => {
   ownWords.value = offered ? "" : (drawn.replacement ?? "");
   byId("own-grade").replaceChildren();
   byId("more").hidden = drawn.paraphrases.length >= MORE_MEANINGS;
-  gradeOwnWords();
-  if (!drawn.paraphrases.length) fetchMeanings();
+  // A held key passes many marks. The server is asked only about the one where it stops.
+  clearTimeout(settling);
+  settling = setTimeout(completeSelected, PAUSE_MS);
 });
 
 ownWords.oninput = () => {
   clearTimeout(typing);
   byId("own-grade").replaceChildren();
-  typing = setTimeout(gradeOwnWords, TYPING_PAUSE_MS);
+  typing = setTimeout(gradeOwnWords, PAUSE_MS);
 };
 onSubmit("own", () => {
   if (ownWords.value.trim()) decide("accepted", ownWords.value.trim(), false);

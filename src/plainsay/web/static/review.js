@@ -19,8 +19,7 @@ export const markAt = (place) =>
   place && state.review.passages[place.index].marks.find((mark) => mark.start === place.start);
 export const allMarks = () =>
   state.review.passages.flatMap(({ marks }, index) => marks.map((mark) => ({ index, mark })));
-export const awaitsAccepting = (mark) =>
-  mark.status === "open" && mark.sure && mark.paraphrases.length > 0;
+export const awaitsAccepting = (mark) => mark.status === "open" && mark.safe;
 
 export function open(id, review) {
   Object.assign(state, { id, review, selected: null, history: [] });
@@ -89,12 +88,14 @@ export function acceptSure() {
 /** Mark words that were missed, in place of any marks that they overlap. */
 export function addMark({ index, start, end }) {
   const mark = { start, end, origin: "user", status: "open", replacement: null };
-  swap([putting(index, { ...mark, kind: null, sure: false, paraphrases: [] })], state.history);
+  swap([putting(index, { ...mark, paraphrases: [] })], state.history);
   select({ index, start });
 }
 
-export function setMeanings(index, mark, paraphrases) {
-  swap([putting(index, { ...mark, paraphrases })]);
+/** Meanings arrive late, so `revise` is given them as they are now, if the mark is still there. */
+export function reviseMeanings(review, index, { start, end }, revise) {
+  const mark = state.review === review && markAt({ index, start });
+  if (mark?.end === end) swap([putting(index, { ...mark, paraphrases: revise(mark.paraphrases) })]);
 }
 
 export function undo() {

@@ -115,6 +115,4 @@ def share_of_peak(texts: list[str]) -> None:
     encoder = WordEncoder(load_tokenizer(ROBERTA))
     tokens = sum(len(encoder.encode(split_words(text)).ids) for text in sample)
     ours = tokens * 2 * 12 * 12 * 768**2 / timed(partial(list, interpreter.find_many(sample)))
-    print(
-        f"\nfind does {ours / 1e9:.0f} G int8 operations a second, {ours / peak:.0%} of {peak / 1e9:.0f} G"
-    )
+    print(f"\nfind: {ours / 1e9:.0f} G int8 operations a second of {peak / 1e9:.0f} G measured")

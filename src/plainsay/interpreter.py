@@ -1,7 +1,6 @@
 """The one entry point. Every front (command line, server, spaCy) goes through it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal, overload
 

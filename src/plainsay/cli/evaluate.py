@@ -5,7 +5,13 @@ from pathlib import Path
 
 import click
 
-from plainsay.cli.model_options import FOLDER, annotations_option, data_option, read_sentences, seed_option
+from plainsay.cli.model_options import (
+    FOLDER,
+    annotations_option,
+    data_option,
+    read_sentences,
+    seed_option,
+)
 from plainsay.datasets.store import DataStore, Split
 from plainsay.errors import needs_extra
 from plainsay.evaluation.report import Report, Score
@@ -44,7 +50,9 @@ def finder(data: Path | None, model: Path | None, annotations: Path | None, seed
     store, interpreter = DataStore(data), Interpreter(finder=model)
     reporter = Reporter(interpreter, ["finder"], seed)
     if annotations:
-        reporter.show(str(annotations), "all", score_words(interpreter, read_sentences(annotations), seed))
+        reporter.show(
+            str(annotations), "all", score_words(interpreter, read_sentences(annotations), seed)
+        )
         return
     reporter.show("VUA", "test", score_words(interpreter, vua.read(store, "test"), seed))
     reporter.show("MOH-X", "all", score_verbs(interpreter, mohx.read(store), seed))

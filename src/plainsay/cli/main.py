@@ -1,5 +1,6 @@
 """The `plainsay` command. Subcommands are imported only when run, so that it starts quickly."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -34,7 +35,7 @@ class RootGroup(LazyGroup):
     """Runs `explain` when no command is named, and shows errors without a traceback."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        piped = not args and not click.get_text_stream("stdin").isatty()
+        piped = not args and not sys.stdin.isatty()
         if piped or (args and args[0] not in (*self.lazy, "-h", "--help", "--version")):
             args = ["explain", *args]
         return super().parse_args(ctx, args)

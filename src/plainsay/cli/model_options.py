@@ -25,4 +25,6 @@ def read_sentences(path: Path) -> list["LabelledSentence"]:
     from plainsay.datasets.vua import LabelledSentence
     from plainsay.formats.conll import read_annotations
 
-    return [LabelledSentence(tuple(tokens), tuple(labels)) for tokens, labels in read_annotations(path)]
+    return [
+        LabelledSentence(tuple(tokens), tuple(labels)) for tokens, labels in read_annotations(path)
+    ]

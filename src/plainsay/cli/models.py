@@ -1,14 +1,10 @@
 """`plainsay models`: list, download and remove the prepared models."""
 
-from typing import Any
-
 import click
 
 from plainsay.models import cache
 from plainsay.models.adapter import Adapter
 from plainsay.models.manifest import STAGES, Stage, cache_folder, shipped_folder
-
-stages_argument: Any = click.argument("stages", nargs=-1, type=click.Choice(STAGES))
 
 
 def _shipped(stage: Stage) -> Adapter:
@@ -35,7 +31,7 @@ def list_models() -> None:
 
 
 @models.command()
-@stages_argument
+@click.argument("stages", nargs=-1, type=click.Choice(STAGES))
 def download(stages: tuple[Stage, ...]) -> None:
     """Download and prepare the models (by default all), so that no network is needed later."""
     for adapter in map(_shipped, stages or STAGES):
@@ -44,7 +40,7 @@ def download(stages: tuple[Stage, ...]) -> None:
 
 
 @models.command()
-@stages_argument
+@click.argument("stages", nargs=-1, type=click.Choice(STAGES))
 @click.option(
     "--downloads", is_flag=True, help="Also delete the base models from Hugging Face's cache."
 )

@@ -55,14 +55,18 @@ def finder(
     else:
         examples = finder_training.public_epochs(DataStore(data), epochs, seed)
     adapter = finder_training.train_finder(examples, output, seed=seed)
-    click.echo(f"Wrote {adapter.version} to {output} | data: {annotations or 'public'} | seed: {seed}")
+    click.echo(
+        f"Wrote {adapter.version} to {output} | data: {annotations or 'public'} | seed: {seed}"
+    )
     if not annotations:
         context.invoke(evaluate.finder, data=data, model=output, seed=seed)
 
 
 @click.command()
 @_training_options(proposer_training.EPOCHS)
-def proposer(context: click.Context, output: Path, data: Path | None, epochs: int, seed: int) -> None:
+def proposer(
+    context: click.Context, output: Path, data: Path | None, epochs: int, seed: int
+) -> None:
     """Train the default proposer on the public data, and score it on MUNCH's dev documents."""
     store = DataStore(data)
     examples = proposer_data.public_epochs(store, epochs, seed)

@@ -43,7 +43,9 @@ def shares_by_label(
 ) -> list[Score]:
     pairs = list(zip(verbs, hits, strict=True))
     return [
-        bootstrap(f"{label} verbs {name}", [hit for v, hit in pairs if v.metaphorical == wanted], seed)
+        bootstrap(
+            f"{label} verbs {name}", [hit for v, hit in pairs if v.metaphorical == wanted], seed
+        )
         for label, wanted in (("metaphorical", True), ("literal", False))
     ]
 

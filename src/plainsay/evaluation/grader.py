@@ -18,7 +18,9 @@ from plainsay.training.calibration import Calibrator
 _REFUSED = Grade("", 1.0, False)
 
 
-def _in_twos(interpreter: Interpreter, pairs: Iterable[tuple[str, str]]) -> list[tuple[Grade, Grade]]:
+def _in_twos(
+    interpreter: Interpreter, pairs: Iterable[tuple[str, str]]
+) -> list[tuple[Grade, Grade]]:
     results = interpreter.grade_many(pairs, keep_going=True)
     grades = [_REFUSED if isinstance(each, InputError) else each for each in results]
     return list(zip(grades[::2], grades[1::2], strict=True))

@@ -21,7 +21,9 @@ class Score:
     count: int
 
     def __str__(self) -> str:
-        return f"{self.name:<46} {self.value:.3f}  [{self.low:.3f}, {self.high:.3f}]  n={self.count}"
+        return (
+            f"{self.name:<46} {self.value:.3f}  [{self.low:.3f}, {self.high:.3f}]  n={self.count}"
+        )
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,9 @@ class Report:
     scores: Sequence[Score]
 
     def __str__(self) -> str:
-        header = f"data: {self.data} | split: {self.split} | model: {self.model} | seed: {self.seed}"
+        header = (
+            f"data: {self.data} | split: {self.split} | model: {self.model} | seed: {self.seed}"
+        )
         return "\n".join([header, *(f"  {score}" for score in self.scores)])
 
 
@@ -59,5 +63,7 @@ def f1(counts: NDArray[Any]) -> float:
 def reciprocal_rank(ranked: Sequence[str], answers: Sequence[str]) -> float:
     """Exact match, ignoring case. A hyphen matches a space, as MUNCH writes phrases with one."""
     wanted = {answer.lower().replace("-", " ") for answer in answers}
-    hits = (1 / rank for rank, each in enumerate(ranked, 1) if each.lower().replace("-", " ") in wanted)
+    hits = (
+        1 / rank for rank, each in enumerate(ranked, 1) if each.lower().replace("-", " ") in wanted
+    )
     return next(hits, 0.0)

@@ -52,8 +52,10 @@ def _with_best_guesses(explained: Explanation) -> str:
     return apply_edits(explained.text, edits)
 
 
-def score_meanings(interpreter: Interpreter, questions: Sequence[Question], seed: int) -> list[Score]:
-    """An answer is right if the judge finds that it entails the right option more than the wrong."""
+def score_meanings(
+    interpreter: Interpreter, questions: Sequence[Question], seed: int
+) -> list[Score]:
+    """An answer is right if, to the judge, it entails the right option more than the wrong."""
     explained = _explain(interpreter, [question.text for question in questions])
     judge = _Judge()
     unchanged = judge.prefers_right([(question.text, question) for question in questions])

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -123,11 +123,13 @@ def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@cache
+@lru_cache(maxsize=256)
 def _distances(length: int) -> NDArray[np.int64]:
     """DeBERTa's table row for each distance, in both directions. Far ones share rows."""
     distance = np.arange(2 * length) - (length - 1)
     size, near = np.abs(distance), _BUCKETS // 2
     spread = np.log(np.maximum(size, near) / near) / np.log((_FARTHEST - 1) / near)
     bucket = np.sign(distance) * np.where(size <= near, size, np.ceil(spread * (near - 1)) + near)
-    return np.clip(np.stack([-bucket, bucket]) + _BUCKETS, 0, 2 * _BUCKETS - 1).astype(np.int64)
+    return np.asarray(
+        np.clip(np.stack([-bucket, bucket]) + _BUCKETS, 0, 2 * _BUCKETS - 1), np.int64
+    )

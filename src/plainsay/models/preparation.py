@@ -40,6 +40,6 @@ def _check(network: Network, weights: Weights) -> None:
     correlation = np.corrcoef(found.ravel(), expected.ravel())[0, 1]
     if not correlation >= _LEAST_CORRELATION:
         raise ModelError(
-            f"The prepared model gives wrong answers on this machine (correlation {correlation:.2f} "
+            f"The prepared model gives wrong answers on this machine (r = {correlation:.2f} "
             "with known outputs). Upgrade onnxruntime, and report the processor if that fails."
         )

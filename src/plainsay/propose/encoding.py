@@ -1,6 +1,7 @@
 """What the masked language model reads and may answer, in training and in use alike."""
 
 import re
+from typing import cast
 
 from tokenizers import Tokenizer
 
@@ -18,7 +19,7 @@ class SlotEncoder:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
         self._open, self._close = tokenizer.encode("").ids
-        self._mask = tokenizer.token_to_id("<mask>")
+        self._mask = cast(int, tokenizer.token_to_id("<mask>"))
 
     def _ids(self, text: str) -> list[int]:
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids

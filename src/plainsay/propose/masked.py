@@ -55,9 +55,9 @@ class MaskedModel:
         shifted = logits - logits.max()
         log_probabilities = shifted - np.log(np.exp(shifted).sum())
         best = np.argpartition(-shifted, _LIKELIEST)[:_LIKELIEST]
-        word = self._network.tokenizer.id_to_token
+        word = self._network.tokenizer.decode
         likeliest = {
-            word(self._vocabulary[column])[1:]: float(np.exp(log_probabilities[column]))
+            word([self._vocabulary[column]]).strip(): float(np.exp(log_probabilities[column]))
             for column in best[np.argsort(-shifted[best])]
         }
         return Guesses(self, log_probabilities, likeliest)

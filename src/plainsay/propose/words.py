@@ -19,7 +19,7 @@ from plainsay.propose.reading import Reading, known_tags, read_word
 from plainsay.spans import Slot
 from plainsay.text.function_words import ARTICLES, BE, NEGATIONS, PREPOSITIONS
 from plainsay.text.inflection import inflect, lemma, lemmas
-from plainsay.text.words import first_words, fingerprint, last_words, plain
+from plainsay.text.words import fingerprint, first_words, last_words, plain
 
 _NEGATIVE_PREFIXES = ("un", "dis")
 _SYNONYMS_OFFERED = 10

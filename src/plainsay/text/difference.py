@@ -1,16 +1,21 @@
 """Where two versions of a sentence differ."""
 
-from os.path import commonprefix
+from collections.abc import Sequence
 
 from plainsay.text.words import split_words
+
+
+def _shared(first: Sequence[str], second: Sequence[str]) -> int:
+    differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))
 
 
 def differing_spans(first: str, second: str) -> tuple[tuple[int, int], tuple[int, int]]:
     """Each text's span between the words that both start with and those that both end with."""
     words = split_words(first), split_words(second)
     keys = [[word.text.lower() for word in each] for each in words]
-    head = len(commonprefix(keys))
-    tail = len(commonprefix([key[head:][::-1] for key in keys]))
+    head = _shared(*keys)
+    tail = _shared(*(key[head:][::-1] for key in keys))
     spans = []
     for each in words:
         middle = each[head : len(each) - tail]

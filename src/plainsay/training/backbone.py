@@ -73,7 +73,7 @@ def load_tokenizer(base: BaseModel) -> Tokenizer:
 
 
 class Backbone(nn.Module):
-    """`pretrained` keeps the base model's own `head`. Layers below `first_layer` stay as they are."""
+    """`pretrained` keeps the base model's own `head`. Layers below `first_layer` are frozen."""
 
     def __init__(self, base: BaseModel, head: str = "none", first_layer: int = 0) -> None:
         super().__init__()

@@ -58,7 +58,9 @@ def _other_senses(word: str) -> list[str]:
 
 
 def _substituted(text: str, start: int, end: int, words: dict[str, float]) -> Rated:
-    return Rated(text, {substitute(text, start, end, word): rating for word, rating in words.items()})
+    return Rated(
+        text, {substitute(text, start, end, word): rating for word, rating in words.items()}
+    )
 
 
 def from_graded(split: Split) -> list[Rated]:

@@ -100,7 +100,7 @@ def fit(
         optimiser.param_groups[0]["lr"] = learning_rate * min(done / _WARM_UP, 1 - done)
         torch.manual_seed(seed + step)
         loss = task.train().loss(batches[step - 1])
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimiser.step()
         optimiser.zero_grad()

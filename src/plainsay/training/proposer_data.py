@@ -23,7 +23,9 @@ class Answered:
 
 def from_munch(store: DataStore, split: Split) -> list[Answered]:
     return [
-        Answered(item.text, item.start, item.end, {a.lower().replace("-", " "): 1 for a in item.answers})
+        Answered(
+            item.text, item.start, item.end, {a.lower().replace("-", " "): 1 for a in item.answers}
+        )
         for item in munch.read(store, split)
     ]
 

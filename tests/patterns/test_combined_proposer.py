@@ -71,3 +71,11 @@ def test_evidence_shows_the_relation_not_just_the_two_words(tmp_path):
     index.add(objects + subjects + neither)
     for relation, expected in ("object", objects), ("subject", subjects):
         assert set(attest(searcher(index), "raise", noun_terms("doubt"), relation)) == set(expected)
+
+
+def test_the_top_answer_is_attested_even_by_a_distant_noun(tmp_path, spacy_model):
+    distant = "The army forced a very harsh and unpopular decision on the town."
+    open_index(tmp_path, create=True).add([distant, "We forced them out long before the decision."])
+    slot = Slot(*parse_brackets("They [imposed] the decision."), "verb")
+    [[best]] = CombinedProposer(Fixed(), tmp_path).propose([slot], 1)
+    assert (best.text, best.evidence) == ("forced", (distant,))

@@ -1,5 +1,6 @@
 """`plainsay corpus`: building the index that paraphrases are mined from."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def corpus() -> None:
 
 
 @corpus.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True))
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True))
 @click.option(
     "-o",
     "--output",
@@ -79,7 +80,8 @@ def _learn(target: Index, words: int) -> None:
 
 
 def _progress(sentences: Iterable[str], label: str, total: int | None = None) -> Iterator[str]:
-    with tqdm(desc=label, total=total, unit=" words", unit_scale=True, disable=None) as bar:
+    seconds = 0.2 if sys.stderr.isatty() else 15  # A log should not fill up with redrawn bars.
+    with tqdm(desc=label, total=total, unit=" words", unit_scale=True, mininterval=seconds) as bar:
         for sentence in sentences:
             bar.update(sentence.count(" ") + 1)
             yield sentence

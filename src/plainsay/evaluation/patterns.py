@@ -107,9 +107,9 @@ def paired_p(first: Sequence[float], second: Sequence[float]) -> float:
 
 
 def _subsets(outcomes: Sequence[Outcome]) -> dict[str, Sequence[Outcome]]:
-    subsets = {
+    subsets: dict[str, Sequence[Outcome]] = {
         "all": outcomes,
-        **{name: [each for each in outcomes if each.relation == name] for name in RELATIONS},
+        **{str(name): [each for each in outcomes if each.relation == name] for name in RELATIONS},
         f"held {HELD}+ times": [each for each in outcomes if each.attestations >= HELD],
     }
     return {name: chosen for name, chosen in subsets.items() if chosen}

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
@@ -65,25 +66,40 @@ def expressions(slots: Sequence[Slot]) -> list[Expression | None]:
     return found
 
 
+def holding(pair: Pair, sentences: Sequence[str]) -> list[str]:
+    """The sentences whose parse has the pair, however far apart its two words stand."""
+    length = len(pair.verb.split())
+    with _parsing:
+        return [
+            doc.text
+            for doc in parser().pipe(sentences, batch_size=64)
+            if any(pair in _pairs(list(doc[at : at + length])) for at in range(len(doc)))
+        ]
+
+
 def _expression(slot: Slot, doc: "Doc", start: int, end: int) -> Expression | None:
     marked = list(doc.char_span(start, end) or ())
+    for pair in _pairs(marked):
+        whole = set(particles(marked[0])) <= set(marked)
+        return Expression(slot, pair, _tag(marked[0]), whole)
+    return None
+
+
+def _pairs(marked: list["Token"]) -> Iterator[Pair]:
+    """If the tokens are a verb and its particles, that verb with each of its nouns."""
     if not marked or marked[0].pos_ != "VERB":
-        return None
+        return
     verb, *rest = marked
     if any(token.pos_ not in ("ADP", "ADV", "PART") for token in rest):
-        return None
+        return
     outside = [token for token in particles(verb) if token not in rest]
     # In "[arrive at] a deal", the preposition's object is the verb's.
     found: list[tuple[Relation, Token]] = [
         ("object", noun) for token in rest for noun in _children(token, "pobj") if is_noun(noun)
     ]
     for relation, noun in [*found, *arguments(verb)]:
-        try:
-            pair = Pair(verb_of([*marked, *outside]), noun_lemma(noun.text), relation)
-        except InputError:
-            continue
-        return Expression(slot, pair, _tag(verb), whole=not outside)
-    return None
+        with suppress(InputError):  # OCR slips leave punctuation in words.
+            yield Pair(verb_of([*marked, *outside]), noun_lemma(noun.text), relation)
 
 
 def verb_of(tokens: Sequence["Token"]) -> str:

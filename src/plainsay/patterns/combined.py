@@ -1,16 +1,17 @@
 """Another proposer's answers, weighed against a corpus and backed with its sentences."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from plainsay.errors import InputError
 from plainsay.patterns.arguments import Expression, expressions
-from plainsay.patterns.evidence import SHOWN, attest
+from plainsay.patterns.evidence import SHOWN, attest, attest_at_any_distance, clearest
 from plainsay.patterns.pairs import Pair, any_noun, noun_terms, verb_lemma
 from plainsay.patterns.proposer import paraphrases
 from plainsay.patterns.systems import Miner
 from plainsay.protocols import Proposer
+from plainsay.search.engine import Index
 from plainsay.search.searcher import Search, searcher
 from plainsay.spans import Paraphrase, Slot
 
@@ -20,26 +21,6 @@ _MAY_BE_VERBS = frozenset(["verb", "phrasal verb", "word", "multi-word"])
 _SIMILAR_NOUNS = 3
 # Chosen on development data: see docs/patterns.md.
 _ATTESTED_POWER, _SIMILAR_WEIGHT, _MINED_WEIGHT = 0.2, 0.3, 0.1
-
-
-@dataclass(frozen=True)
-class Support:
-    """What the corpus says of one candidate.
-
-    `attested` and `similar` count sentences with the noun and with nouns like it. `mined` is the
-    candidate's share of the pattern method's scores.
-    """
-
-    paraphrase: Paraphrase
-    attested: int
-    similar: int
-    mined: float
-
-    @property
-    def weight(self) -> float:
-        uses = self.attested + _SIMILAR_WEIGHT * self.similar
-        prior = self.paraphrase.score + _MINED_WEIGHT * self.mined
-        return float(prior * (1 + uses) ** _ATTESTED_POWER)
 
 
 class CombinedProposer:
@@ -56,32 +37,36 @@ class CombinedProposer:
         for slot, offered in zip(slots, self._base.propose(slots, max(top, _POOL)), strict=True):
             expression = parsed.get(slot)
             if expression and expression.whole:
-                offered = _rank(self.support(expression, offered))
+                offered = self._combine(expression, offered)
             answers.append(offered[:top])
         return answers
 
-    def support(self, expression: Expression, offered: Sequence[Paraphrase]) -> list[Support]:
-        """For each candidate of either source. One that only the corpus gave has a score of 0."""
-        search, pair = searcher(self._miner.engine), expression.pair
-        mined = {each.text: each for each in self._mine(search, expression)}
-        known = {each.text for each in offered}
-        extra = [replace(each, score=0.0) for text, each in mined.items() if text not in known]
-        supports = []
-        for each in [*offered, *extra]:
-            try:
-                verb = verb_lemma(each.text, expression.tag)
-            except InputError:  # It is too long, or has punctuation, to be looked up.
-                supports.append(Support(each, 0, 0, 0.0))
-                continue
-            sentences = attest(search, verb, noun_terms(pair.noun), pair.relation)
-            similar = 0 if sentences else self._count_with_similar(search, replace(pair, verb=verb))
-            share = mined[each.text].score if each.text in mined else 0.0
-            backed = replace(each, evidence=tuple(sentences[:SHOWN]))
-            supports.append(Support(backed, len(sentences), similar, share))
-        return supports
+    def _combine(self, expression: Expression, offered: list[Paraphrase]) -> list[Paraphrase]:
+        search = searcher(self._miner.engine)
+        candidates = {each.text: each for each in offered}
+        for mined in self._mine(search, expression):
+            known = candidates.get(mined.text, Paraphrase(mined.text, 0.0))
+            candidates[mined.text] = replace(known, score=known.score + _MINED_WEIGHT * mined.score)
+        weighed = [self._weigh(search, expression, each) for each in candidates.values()]
+        total = sum(each.score for each in weighed) or 1.0
+        ranked = [replace(each, score=each.score / total) for each in weighed]
+        ranked.sort(key=lambda each: -each.score)
+        if ranked and not ranked[0].evidence and (pair := _pair_with(expression, ranked[0])):
+            ranked[0] = replace(ranked[0], evidence=clearest(attest_at_any_distance(search, pair)))
+        return ranked
+
+    def _weigh(self, search: Search, expression: Expression, candidate: Paraphrase) -> Paraphrase:
+        """Raise the score by how often the verb is used with the noun, or else with its like."""
+        pair = _pair_with(expression, candidate)
+        if pair is None:
+            return candidate
+        sentences = attest(search, pair.verb, noun_terms(pair.noun), pair.relation)
+        uses = len(sentences) or _SIMILAR_WEIGHT * self._count_with_similar(search, pair)
+        score = candidate.score * (1 + uses) ** _ATTESTED_POWER
+        return replace(candidate, score=score, evidence=tuple(sentences[:SHOWN]))
 
     def _mine(self, search: Search, expression: Expression) -> list[Paraphrase]:
-        """The pattern method's answers for the pair, or else for the verb with a similar noun."""
+        """The Baseline system's answers for the pair, or else for the verb with a similar noun."""
         pair = expression.pair
         for noun in [pair.noun, *self._similar(pair.noun)]:
             trace = self._miner.trace(replace(pair, noun=noun), "baseline", search)
@@ -94,10 +79,14 @@ class CombinedProposer:
         return len(attest(search, pair.verb, (any_noun(nouns),), pair.relation)) if nouns else 0
 
     def _similar(self, noun: str) -> list[str]:
+        if not isinstance(self._miner.engine, Index):
+            return []  # On the web, each spelling of each noun would cost its own requests.
         return self._miner.preferences.similar.get(noun, [])[:_SIMILAR_NOUNS]
 
 
-def _rank(supports: Sequence[Support]) -> list[Paraphrase]:
-    total = sum(each.weight for each in supports) or 1.0
-    ranked = sorted(supports, key=lambda each: -each.weight)
-    return [replace(each.paraphrase, score=each.weight / total) for each in ranked]
+def _pair_with(expression: Expression, candidate: Paraphrase) -> Pair | None:
+    """None for a candidate that is too long, or has punctuation, to be looked up."""
+    try:
+        return replace(expression.pair, verb=verb_lemma(candidate.text, expression.tag))
+    except InputError:
+        return None

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 
+from plainsay.patterns.arguments import holding
 from plainsay.patterns.extraction import Occurrence, find_occurrences
-from plainsay.patterns.pairs import Relation
-from plainsay.search.queries import Terms
+from plainsay.patterns.pairs import Pair, Relation, noun_terms, verb_terms
+from plainsay.search.queries import Contexts, Terms
 from plainsay.search.searcher import Search
 from plainsay.text.inflection import forms
 
 SHOWN = 3
-_SNIPPETS = 100
+_SNIPPETS, _PARSED = 100, 50
 _SHORTEST_HELPFUL = 60
 _BE = frozenset(["am", "are", "be", "been", "being", "is", "was", "were"])
 # One of these between the two words puts the noun in another phrase than the verb's.
@@ -58,6 +59,12 @@ def attest(
     fitting = [each for each in found if _shows(each, verb.split()[0], relation)]
     fitting.sort(key=lambda each: (len(each.between) > 1, _unhelpfulness(each.sentence.text)))
     return list(dict.fromkeys(each.sentence.text for each in fitting))
+
+
+def attest_at_any_distance(search: Search, pair: Pair) -> list[str]:
+    """Slower than `attest`, as it parses sentences that merely hold both words."""
+    hits = search(Contexts((verb_terms(pair.verb), noun_terms(pair.noun))), _PARSED)
+    return holding(pair, [hit.sentence.text for hit in hits])
 
 
 def clearest(sentences: Iterable[str]) -> tuple[str, ...]:

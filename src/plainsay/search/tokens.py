@@ -3,6 +3,7 @@
 import hashlib
 import re
 import textwrap
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -47,7 +48,7 @@ _PRONOUNS = frozenset(
 
 
 def tokenize(text: str) -> Sentence:
-    words = tuple(_TOKEN.findall(text.lower()))
+    words = tuple(_TOKEN.findall(unicodedata.normalize("NFC", text).lower()))
     return Sentence(text, words, tuple(map(stem, words)))
 
 

@@ -15,6 +15,9 @@ from plainsay.models.loading import Runtime
 from plainsay.models.manifest import WEIGHTS
 from plainsay.training.backbone import load_tokenizer
 
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
 RUNTIMES = ("transformers fp32", "PyTorch bf16", "ONNX Runtime fp32", "OpenVINO")
 _BATCH_TOKENS = 1024
 _LOADERS = {

@@ -49,7 +49,7 @@ def slot_at(text: str, start: int, end: int) -> Slot:
     spans = [s for s in split_sentences(near.text) if s[0] < near.end and s[1] > near.start]
     words = [word.text.lower() for word in split_words(near.target)]
     kind: Kind = "word" if len(words) == 1 else "multi-word"
-    if len(words) > 1 and ("like" in words[:2] or "as" in words[:-1] or lead_for(near.target)):
+    if len(words) > 1 and ("like" in words[:2] or "as" in words[:-1] or lead_for(near.target, "")):
         kind = "simile"
     return slot_in(near.text, (spans[0][0], spans[-1][1]), near.start, near.end, kind)
 

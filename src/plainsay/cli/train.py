@@ -1,6 +1,8 @@
 """`plainsay train` for the default stages."""
 
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +12,11 @@ from plainsay.cli import evaluate
 from plainsay.cli.model_options import annotations_option, data_option, read_sentences, seed_option
 from plainsay.datasets.store import DataStore
 from plainsay.errors import InputError, needs_extra
-from plainsay.models.manifest import CARD
+from plainsay.models.adapter import Adapter
+from plainsay.models.manifest import CARD, Stage
 
 with needs_extra("train"):
-    from plainsay.training import calibration, grader_data, proposer_data, ranker
+    from plainsay.training import calibration, distillation, grader_data, proposer_data, ranker
     from plainsay.training import finder as finder_training
     from plainsay.training import grader as grader_training
     from plainsay.training import proposer as proposer_training
@@ -23,6 +26,17 @@ def _unused(_context: click.Context, _option: click.Parameter, folder: Path) -> 
     if (folder / CARD).exists():
         raise InputError(f"{folder} already holds a model. Choose another folder, or delete it.")
     return folder
+
+
+@contextmanager
+def _first_round(
+    train: Callable[..., Adapter], examples: Any, output: Path, stage: Stage, seed: int
+) -> Iterator[Adapter]:
+    """The model that a second round starts from. It is kept until that round has finished."""
+    folder = output / "first-round"
+    done = (folder / CARD).exists()
+    yield Adapter.open(folder, stage) if done else train(examples, folder, seed=seed)
+    shutil.rmtree(folder)
 
 
 def _training_options(epochs: int) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -52,9 +66,14 @@ def finder(
     """Train the finder on the public data and score it, or train it on your own annotations."""
     if annotations:
         examples = finder_training.own_epochs(read_sentences(annotations), epochs)
+        adapter = finder_training.train_finder(examples, output, seed=seed)
     else:
-        examples = finder_training.public_epochs(DataStore(data), epochs, seed)
-    adapter = finder_training.train_finder(examples, output, seed=seed)
+        store = DataStore(data)
+        examples = finder_training.public_epochs(store, epochs, seed)
+        with _first_round(finder_training.train_finder, examples, output, "finder", seed) as start:
+            teacher = distillation.train_teacher(store, start.folder / "teacher", seed)
+            examples = distillation.second_round(store, teacher, start, seed)
+            adapter = finder_training.train_finder(examples, output, seed=seed, start=start)
     click.echo(
         f"Wrote {adapter.version} to {output} | data: {annotations or 'public'} | seed: {seed}"
     )
@@ -82,5 +101,8 @@ def cross_encoder(
     """Train the default grader on the public data, and score it on the dev parts."""
     store = DataStore(data)
     examples = grader_data.public_epochs(store, epochs, seed)
-    calibration.add_head(grader_training.train_cross_encoder(examples, output, seed=seed), store)
+    train = grader_training.train_cross_encoder
+    with _first_round(train, examples, output, "grader", seed) as start:
+        adapter = train(grader_data.second_round(store, seed), output, seed=seed, start=start)
+        calibration.add_head(adapter, store)
     context.invoke(evaluate.grader, data=data, model=output, split="dev", seed=seed)

@@ -8,7 +8,7 @@ from importlib.resources import files
 from plainsay.datasets.store import Split
 
 _MARK = re.compile(r"\[([^\[\]|]+)\|(\w)\|([^\[\]|]*)(?:\|([^\[\]]*))?\]|\{([^{}]+)\}")
-_GRADED = "graded.txt"
+GRADED, REWRITES = "graded.txt", "rewrites.txt"
 _DEV_EVERY = 14
 
 
@@ -29,12 +29,13 @@ class MarkedSentence:
     marks: tuple[Mark, ...]
 
 
-def _lines(split: Split, graded: bool) -> list[str]:
+def _lines(split: Split, name: str | None = None) -> list[str]:
+    """The lines of one file, or by default of all the files of marked sentences."""
     folder = files("plainsay.training").joinpath("examples")
     return [
         line
         for file in sorted(folder.iterdir(), key=lambda file: file.name)
-        if (file.name == _GRADED) == graded
+        if (file.name == name if name else file.name not in (GRADED, REWRITES))
         for line in file.read_text("utf-8").splitlines()
         if line and (zlib.crc32(line.encode()) % _DEV_EVERY == 0) == (split == "dev")
     ]
@@ -52,10 +53,10 @@ def parse_marked(line: str) -> MarkedSentence:
 
 
 def read_marked(split: Split) -> list[MarkedSentence]:
-    return [parse_marked(line) for line in _lines(split, graded=False)]
+    return [parse_marked(line) for line in _lines(split)]
 
 
-def read_graded(split: Split) -> list[tuple[str, dict[str, int]]]:
+def read_graded(split: Split, name: str = GRADED) -> list[tuple[str, dict[str, int]]]:
     """Each metaphor with its candidates' grades."""
-    rows = [line.split("|") for line in _lines(split, graded=True)]
+    rows = [line.split("|") for line in _lines(split, name)]
     return [(text, {cell[2:]: int(cell[0]) for cell in cells}) for text, *cells in rows]

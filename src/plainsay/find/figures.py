@@ -63,7 +63,9 @@ def _listed(
     for match in idioms().matches(sentence.words):
         filled = {i for span in match.fillers.values() for i in range(*span)}
         own = [i for i in range(match.first, match.stop) if content[i] and i not in filled]
-        if not own or evidence[own].max() < threshold or evidence[own].mean() < _INSIDE:
+        # Two words often meet by chance, so both must look figurative. Three rarely do.
+        by_chance = len(match.phrase) < 3 and own and evidence[own].mean() < _INSIDE
+        if not own or evidence[own].max() < threshold or by_chance:
             continue
         if match.value.code in "vp" and sentence.tag(match.first) == "NOUN":
             continue
@@ -100,6 +102,8 @@ def _tagged(sentence: ScoredSentence, scores: Floats) -> Iterator[_Span]:
         while run and (not texts[run[0]][0].isalnum() or texts[run[0]] in NEGATIONS):
             run.pop(0)
         while run and not texts[run[-1]][-1].isalnum():
+            run.pop()
+        if len(run) > 1 and texts[run[-1]] == "of" and sentence.tag(run[0]) != "VERB":
             run.pop()
         if len(run) == 1 and (kind := KIND_OF_TAG.get(sentence.tag(run[0]))):
             yield _Span(run[0], run[0] + 1, kind)

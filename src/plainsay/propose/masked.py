@@ -46,7 +46,8 @@ class MaskedModel:
 
     def guess(self, slots: Sequence[Slot]) -> list[Guesses]:
         encoded = [
-            self._encoder.encode(s.before, s.target, s.after, lead_for(s.target)) for s in slots
+            self._encoder.encode(s.before, s.target, s.after, lead_for(s.target, s.before))
+            for s in slots
         ]
         outputs = self._network.run([ids for ids, _ in encoded], [[mask] for _, mask in encoded])
         return [self._guesses(logits) for (logits,) in outputs]

@@ -11,6 +11,7 @@ from plainsay.spans import Slot
 from plainsay.text.function_words import (
     ARTICLES,
     BE,
+    DETERMINERS,
     FUNCTION_WORDS,
     NEGATIONS,
     PARTICLES,
@@ -18,7 +19,7 @@ from plainsay.text.function_words import (
 )
 from plainsay.text.inflection import indefinite_article, inflect, lemma, lemmas
 from plainsay.text.phrases import OBJECT, OWNER, SELF, PhraseMatch
-from plainsay.text.words import Word, last_words, plain, split_words
+from plainsay.text.words import Word, first_words, last_words, plain, split_words
 
 _LISTED, _FROM_WORDNET, _FRAMED = 0.9, 0.35, 0.25
 _GUESSES_OFFERED = 6
@@ -27,7 +28,9 @@ _GUESSES_OFFERED = 6
 def is_predicate(slot: Slot) -> bool:
     """Whether the span is the Y of "X is (not) Y"."""
     before = [word.text.lower() for word in split_words(last_words(slot.before, 2))]
-    return bool(BE.intersection([word for word in before if word not in NEGATIONS][-1:]))
+    before = [word for word in before if word not in NEGATIONS]
+    possessive = before[-1:] == ["'s"] and not FUNCTION_WORDS.intersection(before[-2:-1])
+    return bool(BE.intersection(before[-1:])) and not possessive
 
 
 def join_phrasal_verb(slot: Slot) -> tuple[Slot, str]:
@@ -55,10 +58,11 @@ def phrase_candidates(slot: Slot, guesses: Guesses) -> dict[str, float]:
 
     offer(_listed_senses(idioms().matches(words), words, slot, guesses), _LISTED)
     if not priors and slot.kind != "simile":
-        offer(_listed_senses(wordnet_phrases().matches(words), words, slot, guesses), _FROM_WORDNET)
+        matches = [match for match in wordnet_phrases().matches(words) if _fills(match, words)]
+        offer(_listed_senses(matches, words, slot, guesses), _FROM_WORDNET)
     if slot.kind == "simile":
-        offer(framed_meanings(target), _FRAMED, decay=1)
-    elif is_predicate(slot) and len(words) <= 3:
+        offer(framed_meanings(target, deniable=_previous_word(slot) in BE), _FRAMED, decay=1)
+    elif is_predicate(slot) and len(words) <= 2:
         entry = thesaurus().get((lemma(words[-1].text.lower(), "NOUN"), PREDICATE))
         offer(list(entry.paraphrases) if entry else [], _FROM_WORDNET)
 
@@ -66,9 +70,28 @@ def phrase_candidates(slot: Slot, guesses: Guesses) -> dict[str, float]:
     usable = [
         w for w in guesses.likeliest if lemmas(w) and w not in own and w not in FUNCTION_WORDS
     ]
+    if _needs_noun(slot, words):
+        usable = [word for word in usable if "NOUN" in lemmas(word)]
     for word in usable[:_GUESSES_OFFERED]:
-        offer([lead_for(target) + _with_article(word, words)], guesses.likeliest[word])
+        offer([lead_for(target, slot.before) + _with_article(word, words)], guesses.likeliest[word])
     return {text: prior for text, prior in priors.items() if text.lower() != target.lower()}
+
+
+def _fills(match: PhraseMatch[Idiom], words: list[Word]) -> bool:
+    rest = words[: match.first] + words[match.stop :]
+    return all(word.text.lower() in FUNCTION_WORDS for word in rest)
+
+
+def _previous_word(slot: Slot) -> str:
+    return "".join(word.text.lower() for word in split_words(last_words(slot.before, 1))[-1:])
+
+
+def _needs_noun(slot: Slot, words: list[Word]) -> bool:
+    """After a determiner, and with no noun to follow, only a noun completes the phrase."""
+    following = first_words(slot.after, 1).strip().lower()
+    modifies = following[:1].isalpha() and following not in FUNCTION_WORDS
+    opens_phrase = words[0].text.lower() in DETERMINERS and not is_predicate(slot)
+    return opens_phrase or (_previous_word(slot) in DETERMINERS and not modifies)
 
 
 def _with_article(word: str, replaced: list[Word]) -> str:
@@ -106,6 +129,8 @@ def _listed_senses(
         elif match.value.code == "n" and words[match.stop - 1].text.lower() != match.phrase[-1]:
             sense = inflect(sense, "NNS")
         parts = sense.replace("someone's", OWNER).split()
+        if parts and parts[0] in ARTICLES and (before or _previous_word(slot) in DETERMINERS):
+            parts = parts[1:]
         if all(part in fillers for part in parts if part in (OWNER, OBJECT, SELF)) and sense:
             filled = " ".join(fillers.get(part, part) for part in parts)
             if before.lower().strip() in ("a", "an"):
@@ -117,5 +142,5 @@ def _listed_senses(
 def _inflect_verb_phrase(sense: str, tag: str, slot: Slot) -> str:
     """Empty where "be" would have to agree with a subject that is not known."""
     if sense.startswith("be ") and tag in ("VB", "VBD"):
-        return sense if last_words(slot.before, 1).strip() in ("to", "will", "must") else ""
+        return sense if _previous_word(slot) in ("to", "will", "must") else ""
     return inflect(sense, tag)

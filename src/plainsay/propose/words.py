@@ -55,10 +55,14 @@ def word_candidates(slot: Slot, guesses: Guesses, memory: Memory) -> tuple[list[
 
     barred = opposites(base, upos) - listed.keys()
     beside = {fingerprint(last_words(slot.before, 1)), fingerprint(first_words(slot.after, 1))}
+    nearby = plain(last_words(slot.before, 2) + " " + first_words(slot.after, 2)).lower().split()
     kept = [
         word
         for word, word_base in bases.items()
-        if word_base not in barred and _is_new(word, reading, target) and _fits(word, beside)
+        if word_base not in barred
+        and word not in nearby
+        and _is_new(word, reading, target)
+        and _fits(word, beside)
     ]
 
     def features(word: str) -> list[float]:

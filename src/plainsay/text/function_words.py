@@ -6,6 +6,7 @@ def _words(listed: str) -> frozenset[str]:
 
 
 ARTICLES = _words("a an the")
+DETERMINERS = ARTICLES | _words("my your his its our their this these those any every")
 BE = _words("be am is are was were been being 's 're 'm")
 HAVE = _words("have has had having 've 'd")
 NEGATIONS = _words("not n't no never nor neither none nothing nobody without hardly cannot")

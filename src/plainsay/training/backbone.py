@@ -110,6 +110,13 @@ class Backbone(nn.Module):
         states: Tensor = self.pretrained.base_model(ids, mask.long()).last_hidden_state
         return states
 
+    def restore(self, tensors: dict[str, NDArray[Any]]) -> None:
+        for name, adapter in self.adapters.items():
+            if f"{name}.a" in tensors:
+                adapter.a.data, adapter.b.data = (
+                    torch.tensor(tensors[f"{name}.{part}"]).float() for part in "ab"
+                )
+
     def export(self) -> dict[str, NDArray[np.float16]]:
         tensors = {}
         for name, adapter in self.adapters.items():

@@ -26,16 +26,17 @@ from plainsay.training.loop import Task, fit
 
 EPOCHS = 4
 LEARNING_RATE = 8e-4
-SETTINGS = {"metaphor_threshold": 0.4, "figure_threshold": 0.5}
+SETTINGS = {"metaphor_threshold": 0.4, "figure_threshold": 0.75}
+_LATER_RATE = 0.5
 _WORDS_PER_BATCH = 400
 
 
 class FinderTask(Task[Targets]):
     checked_tokens = (0, 1, 2)
 
-    def __init__(self, base: BaseModel) -> None:
+    def __init__(self, base: BaseModel, first_layer: int = 0) -> None:
         super().__init__()
-        self.backbone = Backbone(base)
+        self.backbone = Backbone(base, first_layer=first_layer)
         self.encoder = encoding.WordEncoder(load_tokenizer(base))
         self.head = nn.Linear(self.backbone.pretrained.config.hidden_size, encoding.OUTPUTS)
 
@@ -116,9 +117,13 @@ def own_epochs(sentences: Sequence[LabelledSentence], epochs: int) -> list[list[
 
 
 def train_finder(
-    epochs: Sequence[Sequence[Targets]], output: Path, *, seed: int, base: BaseModel = ROBERTA
+    epochs: Sequence[Sequence[Targets]], output: Path, *, seed: int, start: Adapter | None = None
 ) -> Adapter:
+    """Given `start`, carries on from that model at a lower learning rate."""
     torch.manual_seed(seed)
-    task = FinderTask(base)
-    tensors = fit(task, epochs, output, seed=seed, learning_rate=LEARNING_RATE)
-    return Adapter.write(output, "finder", base, tensors, SETTINGS)
+    task = FinderTask(ROBERTA)
+    if start:
+        task.restore(start.tensors())
+    rate = LEARNING_RATE * (_LATER_RATE if start else 1)
+    tensors = fit(task, epochs, output, seed=seed, learning_rate=rate)
+    return Adapter.write(output, "finder", ROBERTA, tensors, SETTINGS)

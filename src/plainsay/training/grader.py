@@ -19,6 +19,7 @@ from plainsay.training.loop import Task, fit
 
 EPOCHS = 2
 LEARNING_RATE = 5e-4
+_LATER_RATE = 0.8
 _FIRST_LAYER = 3
 _RANKING_WEIGHT = 0.5
 _PAIRS_PER_BATCH = 32
@@ -64,13 +65,21 @@ class GraderTask(Task[Rated]):
 
 
 def train_cross_encoder(
-    epochs: Sequence[Sequence[Rated]], output: Path, *, seed: int, base: BaseModel = DEBERTA
+    epochs: Sequence[Sequence[Rated]],
+    output: Path,
+    *,
+    seed: int,
+    start: Adapter | None = None,
 ) -> Adapter:
+    """Given `start`, carries on from that model at a lower learning rate."""
     torch.manual_seed(seed)
-    task = GraderTask(base)
+    task = GraderTask(DEBERTA)
+    if start:
+        task.restore(start.tensors(), "tuned")
     short = [
         [each for each in epoch if max(map(len, task.sequences(each))) <= LONGEST_DISTANCE]
         for epoch in epochs
     ]
-    tensors = fit(task, short, output, seed=seed, learning_rate=LEARNING_RATE, batch_tokens=896)
-    return Adapter.write(output, "grader", base, tensors, {})
+    rate = LEARNING_RATE * (_LATER_RATE if start else 1)
+    tensors = fit(task, short, output, seed=seed, learning_rate=rate, batch_tokens=896)
+    return Adapter.write(output, "grader", DEBERTA, tensors, {})

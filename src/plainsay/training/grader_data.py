@@ -10,10 +10,12 @@ from plainsay.datasets.store import DataStore, Split
 from plainsay.lexicon.thesaurus import thesaurus
 from plainsay.lexicon.wordnet import neighbours
 from plainsay.rewrite.edits import substitute
+from plainsay.text.brackets import parse_brackets
 from plainsay.text.inflection import TAGS, inflect, lemmas, possible_tags
 
 # A wrong word leaves the rest of the sentence true, so it rates above a wrong meaning.
 RIGHT, APT, INAPT, WRONG = 0.95, 0.9, 0.12, 0.04
+_RATING_OF_REWRITE = {1: WRONG, 2: 0.25, 3: 0.75, 4: 0.97}
 
 
 @dataclass(frozen=True)
@@ -108,3 +110,22 @@ def public_epochs(store: DataStore, epochs: int, seed: int) -> list[list[Rated]]
         held_out.drop(repeated + once[epoch::epochs], lambda example: example.text)
         for epoch in range(epochs)
     ]
+
+
+def from_rewrites(split: Split) -> list[Rated]:
+    """Model-labelled answers of the proposer, whose faults are subtler than the other sources'."""
+    examples = []
+    for marked, grades in written.read_graded(split, written.REWRITES):
+        words = {word: _RATING_OF_REWRITE[grade] for word, grade in grades.items()}
+        examples.append(_substituted(*parse_brackets(marked), words))
+    return examples
+
+
+def second_round(store: DataStore, seed: int) -> list[list[Rated]]:
+    """The proposer's answers, with enough of the first round's sources to keep what they taught."""
+    held_out, rng = HeldOut.from_store(store), random.Random(seed)
+    rewrites, questions = from_rewrites("train"), from_figqa(store, "train")
+    rng.shuffle(questions)
+    again = from_judgements(store, "train") + from_graded("train")
+    epochs = [rewrites + questions[:2500], rewrites + questions[2500:6000] + again]
+    return [held_out.drop(epoch, lambda example: example.text) for epoch in epochs]

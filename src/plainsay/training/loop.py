@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -37,6 +37,12 @@ class Task(nn.Module, Generic[T]):
     def head_tensors(self) -> dict[str, NDArray[Any]]:
         raise NotImplementedError
 
+    def restore(self, tensors: dict[str, NDArray[Any]], head: str = "head") -> None:
+        """Take up the weights of a saved model whose head is one linear layer."""
+        self.backbone.restore(tensors)
+        state = {name: torch.tensor(tensors[f"{head}.{name}"]) for name in ("weight", "bias")}
+        self.get_submodule("head").load_state_dict(state)
+
     def reference(self, ids: list[int]) -> Tensor:
         """What the prepared model should give at the `checked_tokens` of `ids`."""
         raise NotImplementedError
@@ -70,16 +76,13 @@ def fit(
     seed: int,
     learning_rate: float,
     batch_tokens: int = 512,
-    after_epoch: Callable[[], None] = lambda: None,
 ) -> dict[str, NDArray[Any]]:
     """Train on each epoch's examples in turn, and return the adapter's tensors.
 
     A checkpoint in `folder` lets the same run carry on after an interruption.
     """
     rng = random.Random(seed)
-    by_epoch = [make_batches(task, examples, batch_tokens, rng) for examples in epochs]
-    batches = [batch for epoch in by_epoch for batch in epoch]
-    epoch_ends = set(np.cumsum([len(epoch) for epoch in by_epoch]))
+    batches = [batch for epoch in epochs for batch in make_batches(task, epoch, batch_tokens, rng)]
     trained = {name: each for name, each in task.named_parameters() if each.requires_grad}
     optimiser = torch.optim.AdamW(trained.values(), learning_rate, (0.9, 0.98), fused=True)
 
@@ -110,8 +113,6 @@ def fit(
             state = {"trained": trained, "optimiser": optimiser.state_dict()}
             torch.save(state | {"run": run, "step": step}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
-        if step in epoch_ends:
-            after_epoch()
     tensors = _export(task, batches[-_CALIBRATION_BATCHES:])
     checkpoint.unlink(missing_ok=True)
     return tensors

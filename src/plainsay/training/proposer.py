@@ -42,7 +42,7 @@ class ProposerTask(Task[Answered]):
     def _encode(self, example: Answered) -> tuple[list[int], int]:
         text, start, end = example.text, example.start, example.end
         target = text[start:end]
-        return self.encoder.encode(text[:start], target, text[end:], lead_for(target))
+        return self.encoder.encode(text[:start], target, text[end:], lead_for(target, text[:start]))
 
     def sequences(self, example: Answered) -> list[list[int]]:
         return [self._encode(example)[0]]

@@ -84,8 +84,10 @@ def build(folder: Path, output: Path) -> None:
                 synset.code != "n" or synset.lexical_file in _ABSTRACT_NOUN_FILES
             ):
                 senses = commonest({each for each in synset.words if " " not in each}, 2)
-                if 0 < len(synset.gloss.split()) <= _LONGEST_GLOSS and "," not in synset.gloss:
-                    senses.insert(0, re.sub(r"^(?:an?|the) | or \w+", "", synset.gloss))
+                # A phrasal verb's gloss seldom has room for the verb's object.
+                short = 0 < len(synset.gloss.split()) <= _LONGEST_GLOSS and "," not in synset.gloss
+                if short and (synset.code != "v" or word.count(" ") > 1):
+                    senses.insert(0, re.sub(r"^the | or \w+", "", synset.gloss))
                 phrases[f"{word}|{synset.code if synset.code in 'vn' else 'o'}"] += senses
     tables = {
         "wordnet-words": [

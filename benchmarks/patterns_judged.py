@@ -38,7 +38,8 @@ def find_sentences(index: Index, ids: set[str]) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("index", help="an index of the UN General Debate Corpus")
-    index = open_index(parser.parse_args().index)
+    address = parser.parse_args().index
+    index = open_index(address)
     labels = [json.loads(line) for line in LABELS.read_text("utf-8").splitlines()]
     texts = find_sentences(index, {row["sentence"] for row in labels})
     slots = [Slot(texts[row["sentence"]], row["start"], row["end"], "verb") for row in labels]
@@ -57,6 +58,9 @@ def main() -> None:
             for outcome, row in zip(outcomes, labels, strict=True)
         )
         print(f"{system}: {unjudged} top answers have no label")
+    spans = [(slot.text, slot.start, slot.end) for slot in slots]
+    answers = Interpreter(corpus=address).paraphrase_many(spans, top=1)
+    print(f"Combined: {sum(bool(best.evidence) for [best] in answers)} top answers have evidence")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from plainsay.cli.journal import Journal, open_journal
-from plainsay.cli.options import build_interpreter, interpreter_options
+from plainsay.cli.options import EXPLAIN_SETTINGS, build_interpreter, interpreter_options
 from plainsay.cli.outputs import check_output, open_output
 from plainsay.cli.progress import Progress
 from plainsay.errors import InputError, needs_extra
@@ -52,10 +52,7 @@ _INTERRUPTED = 130
 @click.option("--top", type=click.IntRange(1), default=10, help="paraphrase: how many to give.")
 @click.option("--restart", is_flag=True, help="Discard an interrupted job's progress.")
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
-@interpreter_options(
-    *("glossary", "caution", "corpus", "endpoint", "endpoint_model"),
-    *("finder", "proposer", "grader"),
-)
+@interpreter_options(*EXPLAIN_SETTINGS)
 def cluster(
     command: Command,
     paths: tuple[Path, ...],

@@ -15,16 +15,11 @@ from plainsay.cli.options import (
 from plainsay.cli.runner import run, run_on_text
 from plainsay.rows import Task
 
-_EXPLAIN_SETTINGS = (
-    *("glossary", "caution", "corpus", "endpoint", "endpoint_model"),
-    *("finder", "proposer", "grader"),
-)
-
 
 @click.command()
 @click.argument("text", nargs=-1, metavar="[TEXT]")
 @file_options(MARK_FORMATS)
-@interpreter_options(*_EXPLAIN_SETTINGS)
+@interpreter_options(*EXPLAIN_SETTINGS)
 def explain(text: tuple[str, ...], files: Files, settings: dict[str, Any]) -> None:
     """Show the metaphors, their meanings and the text made plain.
 
@@ -89,7 +84,7 @@ def grade(
 @click.command()
 @click.argument("text", nargs=-1, metavar="[TEXT]")
 @file_options()
-@interpreter_options(*_EXPLAIN_SETTINGS)
+@interpreter_options(*EXPLAIN_SETTINGS)
 def rewrite(text: tuple[str, ...], files: Files, settings: dict[str, Any]) -> None:
     """Print the text with its metaphors made plain, and every other character as it was.
 

@@ -18,6 +18,11 @@ Decorator = Callable[[Any], Any]
 ROW_FORMATS = ("text", "json", "jsonl", "csv", "tsv", "xlsx")
 MARK_FORMATS = (*ROW_FORMATS, "html", "conll")
 
+EXPLAIN_SETTINGS = (
+    *("glossary", "caution", "corpus", "endpoint", "endpoint_model"),
+    *("finder", "proposer", "grader"),
+)
+
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _SETTINGS: dict[str, dict[str, Any]] = {
     "finder": {"type": _FOLDER, "help": "Use a finder made by `plainsay train finder`."},

@@ -46,8 +46,9 @@ def main(data, parts, commands, words, scored):
         if "peak" in parts:
             alternatives.share_of_peak(texts)
     if "corpus" in parts:
-        script = Path(__file__).with_name("patterns.py")
-        subprocess.run([sys.executable, script, "--data", data], check=True)
+        script = Path(__file__).with_name("patterns_budgets.py")
+        corpus = data / "ungdc" / "speeches.jsonl.xz"
+        subprocess.run([sys.executable, script, "--speeches", corpus, "--data", data], check=True)
 
 
 if __name__ == "__main__":

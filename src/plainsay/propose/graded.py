@@ -9,7 +9,7 @@ from plainsay.rewrite.edits import substitute
 from plainsay.spans import Paraphrase, Slot
 
 # How strongly the grade counts against the proposer's own score.
-_WORD_POWER, _PHRASE_POWER = 2.0, 4.0
+_WORD_POWER, _PHRASE_POWER = 1.5, 4.0
 # A candidate this far behind the leader cannot overtake it.
 _HOPELESS = 0.04
 

@@ -6,7 +6,7 @@ from plainsay.lexicon.idioms import Idiom, idioms, wordnet_phrases
 from plainsay.lexicon.thesaurus import PREDICATE, thesaurus
 from plainsay.propose.frames import framed_meanings, lead_for, stated_property
 from plainsay.propose.masked import Guesses
-from plainsay.propose.reading import read_word
+from plainsay.propose.reading import can_inflect, previous_word, read_word
 from plainsay.spans import Slot
 from plainsay.text.function_words import (
     ARTICLES,
@@ -61,10 +61,14 @@ def phrase_candidates(slot: Slot, guesses: Guesses) -> dict[str, float]:
         matches = [match for match in wordnet_phrases().matches(words) if _fills(match, words)]
         offer(_listed_senses(matches, words, slot, guesses), _FROM_WORDNET)
     if slot.kind == "simile":
-        offer(framed_meanings(target, deniable=_previous_word(slot) in BE), _FRAMED, decay=1)
+        offer(framed_meanings(target, deniable=previous_word(slot) in BE), _FRAMED, decay=1)
     elif is_predicate(slot) and len(words) <= 2:
         entry = thesaurus().get((lemma(words[-1].text.lower(), "NOUN"), PREDICATE))
         offer(list(entry.paraphrases) if entry else [], _FROM_WORDNET)
+
+    if not priors and len(words) == 2 and "NOUN" in lemmas(words[1].text.lower()):
+        entry = thesaurus().get((words[0].text.lower(), "ADJ"))
+        offer([f"{each} {words[1].text}" for each in entry.paraphrases] if entry else [], _FRAMED)
 
     own = {word.text.lower() for word in words} - {stated_property(target)}
     usable = [
@@ -82,16 +86,12 @@ def _fills(match: PhraseMatch[Idiom], words: list[Word]) -> bool:
     return all(word.text.lower() in FUNCTION_WORDS for word in rest)
 
 
-def _previous_word(slot: Slot) -> str:
-    return "".join(word.text.lower() for word in split_words(last_words(slot.before, 1))[-1:])
-
-
 def _needs_noun(slot: Slot, words: list[Word]) -> bool:
     """After a determiner, and with no noun to follow, only a noun completes the phrase."""
     following = first_words(slot.after, 1).strip().lower()
     modifies = following[:1].isalpha() and following not in FUNCTION_WORDS
     opens_phrase = words[0].text.lower() in DETERMINERS and not is_predicate(slot)
-    return opens_phrase or (_previous_word(slot) in DETERMINERS and not modifies)
+    return opens_phrase or (previous_word(slot) in DETERMINERS and not modifies)
 
 
 def _with_article(word: str, replaced: list[Word]) -> str:
@@ -125,22 +125,18 @@ def _listed_senses(
     }
     for sense in match.value.senses:
         if match.value.code in "vp":
-            sense = _inflect_verb_phrase(sense, read_word(head, slot, guesses, "VERB").tag, slot)
+            tag = read_word(head, slot, guesses, "VERB").tag
+            if not can_inflect(sense, tag, slot):
+                continue
+            sense = inflect(sense, tag)
         elif match.value.code == "n" and words[match.stop - 1].text.lower() != match.phrase[-1]:
             sense = inflect(sense, "NNS")
         parts = sense.replace("someone's", OWNER).split()
-        if parts and parts[0] in ARTICLES and (before or _previous_word(slot) in DETERMINERS):
+        if parts[0] in ARTICLES and (before or previous_word(slot) in DETERMINERS):
             parts = parts[1:]
-        if all(part in fillers for part in parts if part in (OWNER, OBJECT, SELF)) and sense:
+        if all(part in fillers for part in parts if part in (OWNER, OBJECT, SELF)):
             filled = " ".join(fillers.get(part, part) for part in parts)
             if before.lower().strip() in ("a", "an"):
                 yield f"{indefinite_article(filled)} {filled}{after}"
             else:
                 yield plain(before + filled + after)
-
-
-def _inflect_verb_phrase(sense: str, tag: str, slot: Slot) -> str:
-    """Empty where "be" would have to agree with a subject that is not known."""
-    if sense.startswith("be ") and tag in ("VB", "VBD"):
-        return sense if _previous_word(slot) in ("to", "will", "must") else ""
-    return inflect(sense, tag)

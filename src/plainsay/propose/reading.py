@@ -10,6 +10,7 @@ from plainsay.text.inflection import TAGS, UPOS, lemma, lemmas, possible_tags
 from plainsay.text.words import last_words, split_words
 
 _AUXILIARIES = BE | HAVE | {"get", "gets", "got"}
+_BEFORE_INFINITIVE = frozenset(["to", "will", "would", "must", "should", "can", "could", "may"])
 
 
 class Reading(NamedTuple):
@@ -40,3 +41,14 @@ def read_word(word: str, slot: Slot, guesses: Guesses, upos: str | None = None) 
         votes["VBN"] += 0.02 if before & _AUXILIARIES else -0.001
     tag = max(votes, key=lambda tag: votes[tag] * (3 if options[tag] == expected else 1))
     return Reading(lemma(word, options[tag]), options[tag], tag)
+
+
+def previous_word(slot: Slot) -> str:
+    return "".join(word.text.lower() for word in split_words(last_words(slot.before, 1))[-1:])
+
+
+def can_inflect(phrase: str, tag: str, slot: Slot) -> bool:
+    """A phrase that starts with "be" would have to agree with a subject that is not known."""
+    if not phrase.startswith("be ") or tag == "VBZ":
+        return True
+    return previous_word(slot) in (HAVE if tag == "VBN" else _BEFORE_INFINITIVE)

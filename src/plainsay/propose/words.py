@@ -15,7 +15,7 @@ from plainsay.lexicon.wordnet import neighbours
 from plainsay.models.adapter import Floats
 from plainsay.propose.masked import Guesses
 from plainsay.propose.memory import SOURCES, Memory
-from plainsay.propose.reading import Reading, known_tags, read_word
+from plainsay.propose.reading import Reading, can_inflect, known_tags, read_word
 from plainsay.spans import Slot
 from plainsay.text.function_words import ARTICLES, BE, NEGATIONS, PREPOSITIONS
 from plainsay.text.inflection import inflect, lemma, lemmas
@@ -50,7 +50,7 @@ def word_candidates(slot: Slot, guesses: Guesses, memory: Memory) -> tuple[list[
             bases.setdefault(word, word)
     offered = [word for each in remembered for word in each if upos in lemmas(word.split()[0])]
     for word in (*listed, *offered, *synonyms[:_SYNONYMS_OFFERED]):
-        if word not in mass:
+        if word not in mass and can_inflect(word, tag, slot):
             bases.setdefault(inflect(word, tag), word)
 
     barred = opposites(base, upos) - listed.keys()

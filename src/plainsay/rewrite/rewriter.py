@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from plainsay.finding import Found
 from plainsay.grade.cross_encoder import PARAPHRASE_FROM
 from plainsay.rewrite.edits import apply_edits, edit_for
@@ -12,6 +14,9 @@ from plainsay.spans import Edit, Explanation, Metaphor
 from plainsay.text.function_words import NEGATIONS
 from plainsay.text.quotations import quotations
 from plainsay.text.words import split_words
+
+_LEAST_FOR_PHRASE, _LEAST_FOR_VERB, _LEAST_FOR_WORD = 3.1, 3.3, 3.5
+_LEAST_AT_MOST_CAUTIOUS = 3.75
 
 
 def explanation(text: str, found: Sequence[Found], caution: float) -> Explanation:
@@ -42,11 +47,20 @@ def is_sure(metaphor: Metaphor, opens_sentence: bool, caution: float) -> bool:
     best = metaphor.paraphrases[0]
     return (
         best.grade is not None
-        and best.grade >= PARAPHRASE_FROM + 1.3 * caution
+        and best.grade >= _least_grade(metaphor, caution)
         and metaphor.score >= 0.3 + 0.6 * caution
         and best.score >= 0.4 * caution
         and _keeps_facts(metaphor, best.text, opens_sentence)
     )
+
+
+def _least_grade(metaphor: Metaphor, caution: float) -> float:
+    """The grader rates a one-word change more kindly than a phrase's, so a word needs more."""
+    if len(metaphor.text.split()) > 1:
+        usual = _LEAST_FOR_PHRASE
+    else:
+        usual = _LEAST_FOR_VERB if metaphor.kind == "verb" else _LEAST_FOR_WORD
+    return float(np.interp(caution, (0, 0.5, 1), (PARAPHRASE_FROM, usual, _LEAST_AT_MOST_CAUTIOUS)))
 
 
 def _keeps_facts(metaphor: Metaphor, replacement: str, opens_sentence: bool) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from plainsay.cli.options import (
+    EXPLAIN_SETTINGS,
     MARK_FORMATS,
     Files,
     build_interpreter,

@@ -16,7 +16,7 @@ from plainsay.models.adapter import Adapter
 from plainsay.models.manifest import CARD, Stage
 
 with needs_extra("train"):
-    from plainsay.training import calibration, distillation, grader_data, proposer_data, ranker
+    from plainsay.training import calibration, grader_data, proposer_data, ranker
     from plainsay.training import finder as finder_training
     from plainsay.training import grader as grader_training
     from plainsay.training import proposer as proposer_training
@@ -66,14 +66,9 @@ def finder(
     """Train the finder on the public data and score it, or train it on your own annotations."""
     if annotations:
         examples = finder_training.own_epochs(read_sentences(annotations), epochs)
-        adapter = finder_training.train_finder(examples, output, seed=seed)
     else:
-        store = DataStore(data)
-        examples = finder_training.public_epochs(store, epochs, seed)
-        with _first_round(finder_training.train_finder, examples, output, "finder", seed) as start:
-            teacher = distillation.train_teacher(store, start.folder / "teacher", seed)
-            examples = distillation.second_round(store, teacher, start, seed)
-            adapter = finder_training.train_finder(examples, output, seed=seed, start=start)
+        examples = finder_training.public_epochs(DataStore(data), epochs, seed)
+    adapter = finder_training.train_finder(examples, output, seed=seed)
     click.echo(
         f"Wrote {adapter.version} to {output} | data: {annotations or 'public'} | seed: {seed}"
     )

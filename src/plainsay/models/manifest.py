@@ -39,14 +39,6 @@ DEBERTA = BaseModel(
     746,
     "d8148c6d49e0a7925134294c56326c71fe0ab1dc390e37355e00c7efbb488afa",
 )
-# Only teaches the finder. Users never run it.
-ROBERTA_LARGE = BaseModel(
-    "FacebookAI/roberta-large",
-    "722cf37b1afa9454edce342e7895e588b6ff1d59",
-    "MIT",
-    1422,
-    "047c85f0b96269cd62e6f732644f067004eebd95af5b5d35965ae2528f13bf38",
-)
 BASES = {base.repository: base for base in (ROBERTA, DEBERTA)}
 
 

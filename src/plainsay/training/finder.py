@@ -27,16 +27,15 @@ from plainsay.training.loop import Task, fit
 EPOCHS = 4
 LEARNING_RATE = 8e-4
 SETTINGS = {"metaphor_threshold": 0.4, "figure_threshold": 0.75}
-_LATER_RATE = 0.5
 _WORDS_PER_BATCH = 400
 
 
 class FinderTask(Task[Targets]):
     checked_tokens = (0, 1, 2)
 
-    def __init__(self, base: BaseModel, first_layer: int = 0) -> None:
+    def __init__(self, base: BaseModel) -> None:
         super().__init__()
-        self.backbone = Backbone(base, first_layer=first_layer)
+        self.backbone = Backbone(base)
         self.encoder = encoding.WordEncoder(load_tokenizer(base))
         self.head = nn.Linear(self.backbone.pretrained.config.hidden_size, encoding.OUTPUTS)
 
@@ -116,14 +115,7 @@ def own_epochs(sentences: Sequence[LabelledSentence], epochs: int) -> list[list[
     return [examples + list(map(finder_data.from_marked, written.read_marked("train")))] * epochs
 
 
-def train_finder(
-    epochs: Sequence[Sequence[Targets]], output: Path, *, seed: int, start: Adapter | None = None
-) -> Adapter:
-    """Given `start`, carries on from that model at a lower learning rate."""
+def train_finder(epochs: Sequence[Sequence[Targets]], output: Path, *, seed: int) -> Adapter:
     torch.manual_seed(seed)
-    task = FinderTask(ROBERTA)
-    if start:
-        task.restore(start.tensors())
-    rate = LEARNING_RATE * (_LATER_RATE if start else 1)
-    tensors = fit(task, epochs, output, seed=seed, learning_rate=rate)
+    tensors = fit(FinderTask(ROBERTA), epochs, output, seed=seed, learning_rate=LEARNING_RATE)
     return Adapter.write(output, "finder", ROBERTA, tensors, SETTINGS)

@@ -1,6 +1,7 @@
 """The same models, unquantised, on stock runtimes. Batches are sorted by length and padded."""
 
 import io
+import sys
 from contextlib import contextmanager
 from functools import cache
 from unittest.mock import patch
@@ -58,6 +59,7 @@ def _forward(model: Merged, runtime: str):
     axes = {"ids": {0: "rows", 1: "length"}, "mask": {0: "rows", 1: "length"}, "picks": {0: "n"}}
     torch.onnx.export(model, example, exported, input_names=names, dynamic_axes=axes, dynamo=False)
     if runtime == "OpenVINO":
+        sys.modules["openvino.tools.ovc"] = None  # Importing its converter sends telemetry.
         import openvino
 
         core = openvino.Core()

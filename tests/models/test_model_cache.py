@@ -44,6 +44,15 @@ def test_prepared_models_need_no_network_and_no_heavy_package(interpreter, tmp_p
     assert run_offline(tmp_path, "-c", script).stdout == f"{expected}\nset()\n"
 
 
+def test_the_runtimes_telemetry_is_off_before_it_loads(tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    script = (
+        "import os, sys, plainsay;"
+        "print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    )
+    assert run_offline(tmp_path, "-c", script).stdout == "1 False\n"
+
+
 def test_interrupted_and_concurrent_first_runs_leave_a_sound_cache(empty_cache, monkeypatch):
     calls = []
 

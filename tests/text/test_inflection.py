@@ -25,6 +25,7 @@ def test_the_head_is_inflected(phrase, tag, expected):
 def test_possible_tags():
     assert possible_tags("put", "VERB") == ("VB", "VBD", "VBN")
     assert possible_tags("roots", "NOUN") == ("NNS",)
+    assert possible_tags("origin", "NOUN") == ("NN",)
 
 
 def test_articles_follow_sound():

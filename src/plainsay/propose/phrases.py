@@ -6,7 +6,7 @@ from plainsay.lexicon.idioms import Idiom, idioms, wordnet_phrases
 from plainsay.lexicon.thesaurus import PREDICATE, thesaurus
 from plainsay.propose.frames import framed_meanings, lead_for, stated_property
 from plainsay.propose.masked import Guesses
-from plainsay.propose.reading import can_inflect, previous_word, read_word
+from plainsay.propose.reading import can_inflect, known_tags, previous_word, read_word
 from plainsay.spans import Slot
 from plainsay.text.function_words import (
     ARTICLES,
@@ -17,12 +17,13 @@ from plainsay.text.function_words import (
     PARTICLES,
     PREPOSITIONS,
 )
-from plainsay.text.inflection import indefinite_article, inflect, lemma, lemmas
+from plainsay.text.inflection import TAGS, indefinite_article, inflect, lemma, lemmas
 from plainsay.text.phrases import OBJECT, OWNER, SELF, PhraseMatch
 from plainsay.text.words import Word, first_words, last_words, plain, split_words
 
 _LISTED, _FROM_WORDNET, _FRAMED = 0.9, 0.35, 0.25
 _GUESSES_OFFERED = 6
+_VERB_TAGS = frozenset(TAGS["VERB"])
 
 
 def is_predicate(slot: Slot) -> bool:
@@ -74,6 +75,8 @@ def phrase_candidates(slot: Slot, guesses: Guesses) -> dict[str, float]:
     usable = [
         w for w in guesses.likeliest if lemmas(w) and w not in own and w not in FUNCTION_WORDS
     ]
+    if verb_forms := known_tags(words[0].text.lower()) & _VERB_TAGS:
+        usable = [w for w in usable if known_tags(w) - _VERB_TAGS or known_tags(w) & verb_forms]
     if _needs_noun(slot, words):
         usable = [word for word in usable if "NOUN" in lemmas(word)]
     for word in usable[:_GUESSES_OFFERED]:

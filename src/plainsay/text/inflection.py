@@ -49,6 +49,8 @@ def forms(base: str, tag: str) -> tuple[str, ...]:
     if tag in ("VB", "NN", "JJ", "RB"):
         return (base,)
     found = engines()[1].getInflection(base, tag, inflect_oov=tag not in _DEGREE)
+    # A noun that can be uncountable lists itself as a second plural.
+    found = [form for rank, form in enumerate(found) if tag != "NNS" or not rank or form != base]
     return tuple(found) or (f"{_DEGREE[tag]} {base}" if tag in _DEGREE else base,)
 
 

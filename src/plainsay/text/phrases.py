@@ -61,7 +61,8 @@ class PhraseTable(Generic[T]):
 def _readings(text: str) -> set[str]:
     if text in ("a", "an"):
         return {"a", "an"}
-    return {text, *(base for bases in lemmas(text).values() for base in bases)}
+    known = [base for bases in lemmas(text).values() for base in bases]
+    return {text, *(known or [text.removesuffix("s")])}
 
 
 def _match(

@@ -72,12 +72,9 @@ class ProposerTask(Task[Answered]):
 
 
 def train_language_model(
-    epochs: Sequence[Sequence[Answered]], output: Path, *, seed: int, start: Adapter | None = None
+    epochs: Sequence[Sequence[Answered]], output: Path, *, seed: int
 ) -> Adapter:
-    """Given `start`, carries on from that model."""
     torch.manual_seed(seed)
     task = ProposerTask(ROBERTA)
-    if start:
-        task.backbone.restore(start.tensors())
     tensors = fit(task, epochs, output, seed=seed, learning_rate=LEARNING_RATE, batch_tokens=768)
     return Adapter.write(output, "proposer", ROBERTA, tensors, {})

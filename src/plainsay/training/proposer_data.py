@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from plainsay.datasets import coinco, figqa, munch, written
 from plainsay.datasets.leakage import HeldOut
 from plainsay.datasets.store import DataStore, Split
-from plainsay.text.brackets import parse_brackets
 from plainsay.text.inflection import inflect
 from plainsay.training.figqa_spans import mark_figure
 
@@ -88,21 +87,3 @@ def public_epochs(store: DataStore, epochs: int, seed: int) -> list[list[Answere
         + (general[epoch::early][:4000] + own[epoch::early] if epoch < early else own)
         for epoch in range(epochs)
     ]
-
-
-def from_rewrites(split: Split) -> list[Answered]:
-    """The first round's own answers that were judged acceptable, and the judge's additions."""
-    rows = [
-        (marked, {word.lower(): grade - 2.6 for word, grade in grades.items() if grade >= 3})
-        for marked, grades in written.read_graded(split, written.REWRITES)
-    ]
-    return [Answered(*parse_brackets(marked), answers) for marked, answers in rows if answers]
-
-
-def second_round(store: DataStore, seed: int) -> list[list[Answered]]:
-    held_out, rng = HeldOut.from_store(store), random.Random(seed + 1)
-    metaphors = from_munch(store, "train")
-    general, own = rng.sample(from_coinco(store), 6000), rng.sample(from_written("train"), 2500)
-    similes = rng.sample(from_figqa(store, "train"), 1500)
-    epochs = [metaphors + general + similes, metaphors + own + from_rewrites("train")]
-    return [held_out.drop(epoch, lambda example: example.text) for epoch in epochs]

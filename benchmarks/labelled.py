@@ -21,11 +21,11 @@ LABELS = Path(__file__).with_name("labels")
 _PASSAGE = 4000, 6000
 
 
-def passages(data: Path, count: int) -> dict[str, str]:
-    """The middle of random speeches. Offsets count from the start of the speech."""
+def passages(data: Path, fiftieth: int) -> dict[str, str]:
+    """The middle of 100 random speeches. Offsets count from the start of the speech."""
     with lzma.open(data / "ungdc" / "speeches.jsonl.xz", "rt", encoding="utf-8") as lines:
-        rows = [json.loads(line) for at, line in enumerate(lines) if at % 50 == 33]
-    chosen = random.Random(0).sample([row for row in rows if len(row["text"]) > 8000], count)
+        rows = [json.loads(line) for at, line in enumerate(lines) if at % 50 == fiftieth]
+    chosen = random.Random(0).sample([row for row in rows if len(row["text"]) > 8000], 100)
     texts = {}
     for row in chosen:
         start, end = (row["text"].find(". ", at) + 1 for at in _PASSAGE)
@@ -53,7 +53,7 @@ def report(name: str, sample: list[tuple[dict, str]], measures: dict[str, set[st
 @click.option("--data", required=True, type=click.Path(exists=True, path_type=Path))
 def main(data):
     interpreter, rng = Interpreter(), random.Random(0)
-    speeches = passages(data, 100)
+    speeches = passages(data, 33)
     lines = (LABELS / "everyday.txt").read_text("utf-8").splitlines()
     everyday = {f"everyday {number}": line for number, line in enumerate(lines, 1)}
 
@@ -73,7 +73,7 @@ def main(data):
             for e in result.edits
         ]
 
-    sample = rng.sample(edits(speeches), 120) + rng.sample(edits(everyday), 80)
+    sample = rng.sample(edits(passages(data, 34)), 120) + rng.sample(edits(everyday), 80)
     report("rewrites", sample, {"good": {"good"}, "reversed": {"reversed"}})
 
 

@@ -23,3 +23,8 @@ def thesaurus() -> dict[tuple[str, str], Entry]:
         (lemma, UPOS[code]): Entry(int(vividness), tuple(paraphrases.split(";")))
         for lemma, code, vividness, paraphrases in read_rows("verbs.txt") + read_rows("nouns.txt")
     }
+
+
+def vividness(lemma: str, upos: str) -> int:
+    entry = thesaurus().get((lemma, upos))
+    return entry.vividness if entry else 0

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from plainsay.lexicon.idioms import Idiom, idioms, wordnet_phrases
-from plainsay.lexicon.thesaurus import PREDICATE, thesaurus
+from plainsay.lexicon.thesaurus import PREDICATE, thesaurus, vividness
 from plainsay.propose.frames import framed_meanings, lead_for, stated_property
 from plainsay.propose.masked import Guesses
 from plainsay.propose.reading import can_inflect, known_tags, previous_word, read_word
@@ -23,6 +23,7 @@ from plainsay.text.words import Word, first_words, last_words, plain, split_word
 
 _LISTED, _FROM_WORDNET, _FRAMED = 0.9, 0.35, 0.25
 _GUESSES_OFFERED = 6
+_ITSELF_A_METAPHOR = 0.35
 _VERB_TAGS = frozenset(TAGS["VERB"])
 
 
@@ -67,7 +68,8 @@ def phrase_candidates(slot: Slot, guesses: Guesses) -> dict[str, float]:
         entry = thesaurus().get((lemma(words[-1].text.lower(), "NOUN"), PREDICATE))
         offer(list(entry.paraphrases) if entry else [], _FROM_WORDNET)
 
-    if not priors and len(words) == 2 and "NOUN" in lemmas(words[1].text.lower()):
+    noun = lemmas(words[-1].text.lower()).get("NOUN")
+    if not priors and len(words) == 2 and noun and not vividness(noun[0], "NOUN"):
         entry = thesaurus().get((words[0].text.lower(), "ADJ"))
         offer([f"{each} {words[1].text}" for each in entry.paraphrases] if entry else [], _FRAMED)
 
@@ -80,7 +82,9 @@ def phrase_candidates(slot: Slot, guesses: Guesses) -> dict[str, float]:
     if _needs_noun(slot, words):
         usable = [word for word in usable if "NOUN" in lemmas(word)]
     for word in usable[:_GUESSES_OFFERED]:
-        offer([lead_for(target, slot.before) + _with_article(word, words)], guesses.likeliest[word])
+        is_metaphor = any(vividness(bases[0], upos) for upos, bases in lemmas(word).items())
+        prior = guesses.likeliest[word] * (_ITSELF_A_METAPHOR if is_metaphor else 1)
+        offer([lead_for(target, slot.before) + _with_article(word, words)], prior)
     return {text: prior for text, prior in priors.items() if text.lower() != target.lower()}
 
 

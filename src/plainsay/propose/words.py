@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from plainsay.lexicon.thesaurus import thesaurus
+from plainsay.lexicon.thesaurus import thesaurus, vividness
 from plainsay.lexicon.wordnet import neighbours
 from plainsay.models.adapter import Floats
 from plainsay.propose.masked import Guesses
@@ -23,6 +23,8 @@ from plainsay.text.words import fingerprint, first_words, last_words, plain
 
 _NEGATIVE_PREFIXES = ("un", "dis")
 _SYNONYMS_OFFERED = 10
+# The column of the features that says whether a candidate is itself a live metaphor.
+VIVIDNESS = 0
 
 
 def word_candidates(slot: Slot, guesses: Guesses, memory: Memory) -> tuple[list[str], Floats]:
@@ -72,6 +74,7 @@ def word_candidates(slot: Slot, guesses: Guesses, memory: Memory) -> tuple[list[
         own = thesaurus().get((word_base, upos))
         shares = [each.get(word_base, 0.0) for each in remembered]
         return [
+            own.vividness if own else 0,
             likelihood * single,
             likelihood * (not single),
             not single and not phrase,
@@ -81,7 +84,6 @@ def word_candidates(slot: Slot, guesses: Guesses, memory: Memory) -> tuple[list[
             word_base in listed,
             listed.get(word_base, 0.0),
             bool(own and base in own.paraphrases),
-            own.vividness if own else 0,
             word_base in synonyms,
             word_base in related,
             word_base[:5] == base[:5],
@@ -89,7 +91,7 @@ def word_candidates(slot: Slot, guesses: Guesses, memory: Memory) -> tuple[list[
             *(bool(each) and not share for each, share in zip(remembered, shares, strict=True)),
         ]
 
-    literal = [word for word in kept if not _is_vivid(bases[word], upos)] or kept
+    literal = [word for word in kept if vividness(bases[word], upos) < 2] or kept
     return literal, np.array([features(word) for word in literal], np.float32)
 
 
@@ -121,8 +123,3 @@ def _is_new(word: str, reading: Reading, target: str) -> bool:
 def _fits(word: str, beside: set[str]) -> bool:
     parts = word.split()
     return not ({parts[0], parts[-1]} & beside or word in ARTICLES | NEGATIONS | BE)
-
-
-def _is_vivid(base: str, upos: str) -> bool:
-    entry = thesaurus().get((base, upos))
-    return entry is not None and entry.vividness == 2

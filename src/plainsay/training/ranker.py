@@ -13,13 +13,15 @@ from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.propose.masked import MaskedModel
 from plainsay.propose.memory import Memory
-from plainsay.propose.words import word_candidates
+from plainsay.propose.words import VIVIDNESS, word_candidates
 from plainsay.spans import Slot
 from plainsay.text.inflection import TAGS, lemma, lemmas
 from plainsay.training.proposer_data import Answered, from_munch, from_written
 
 _MOST_REMEMBERED = 14
 _PENALTY = 2e-3
+# People often answer one metaphor with another. plainsay should prefer a literal word.
+_METAPHOR_HANDICAP = 1.0
 Substitutes = tuple[str, str, dict[str, float]]  # Source, lemma, weighted substitute lemmas.
 
 
@@ -93,4 +95,6 @@ def add_ranker(adapter: Adapter, store: DataStore) -> Adapter:
         words, features = word_candidates(slot, guesses, memory)
         wanted = [example.answers.get(word.replace("-", " "), 0) for word in words]
         lists.append((features, np.array(wanted, np.float32)))
-    return adapter.updated({"memory": packed, "ranker": fit_weights(lists)}, {})
+    weights = fit_weights(lists)
+    weights[VIVIDNESS] -= _METAPHOR_HANDICAP
+    return adapter.updated({"memory": packed, "ranker": weights}, {})

@@ -1,11 +1,11 @@
 """plainsay beside the same models on stock runtimes, in one run, with accuracy beside speed."""
 
 import contextlib
+import tempfile
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import torch
 from inputs import count_words, first_words
 from interfaces import timed
 from stock import RUNTIMES, running_on
@@ -19,6 +19,7 @@ from plainsay.evaluation.grader import score_paper_corpus
 from plainsay.evaluation.proposer import score_paraphrases
 from plainsay.find.encoding import WordEncoder
 from plainsay.models.adapter import Adapter
+from plainsay.models.graph import Graph
 from plainsay.models.loading import Runtime
 from plainsay.models.manifest import ROBERTA, shipped_folder
 from plainsay.models.network import apply_head
@@ -106,10 +107,23 @@ def compare(texts: list[str], data: Path, scored: tuple[str, ...]) -> None:
         print(f"  {runtime:<18}", " | ".join(cells), flush=True)
 
 
+def _int8_throughput() -> float:
+    import onnxruntime  # After plainsay, which turns its telemetry off.
+
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "weights").open("wb") as store:
+        graph, path = Graph("int8", store), Path(folder, "graph.onnx")
+        weights = np.ones((768, 3072), np.int8)
+        product = graph.node("MatMulInteger", graph.input("codes", np.uint8), weights)
+        graph.save(graph.node("Gather", product, [0]), path)
+        store.flush()
+        session = onnxruntime.InferenceSession(path)
+        run = partial(session.run, None, {"codes": np.ones((1024, 768), np.uint8)})
+        return 2 * 1024 * weights.size / min(timed(run) for _ in range(100))
+
+
 def share_of_peak(texts: list[str]) -> None:
     """The finder's matrix operations a second, against one large int8 product on every core."""
-    a, b = (torch.randint(-99, 99, shape, dtype=torch.int8) for shape in ((4096, 768), (768, 3072)))
-    peak = 2 * 4096 * 768 * 3072 / min(timed(partial(torch._int_mm, a, b)) for _ in range(20))
+    peak = _int8_throughput()
     interpreter, sample = Interpreter(), first_words(texts, 30000)
     interpreter.find(texts[-1])
     encoder = WordEncoder(load_tokenizer(ROBERTA))

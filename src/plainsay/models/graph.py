@@ -1,5 +1,7 @@
 """Writing an ONNX graph, with matrix products in int8 or in floating point."""
 
+import itertools
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -21,9 +23,11 @@ class Graph:
     """Large constants go straight to `store`, the file beside the graph."""
 
     def __init__(self, precision: Precision, store: BinaryIO) -> None:
+        self.name = "plainsay"
         self.precision = precision
         self.dtype = np.dtype(np.float16 if precision == "float16" else np.float32)
         self._store = store
+        self._numbers = itertools.count()
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
         self._inputs: list[Any] = []
@@ -55,13 +59,28 @@ class Graph:
     def nodes(self, kind: str, count: int, *inputs: Any, **attributes: Any) -> list[str]:
         """Add an operation with `count` outputs. An input that is not a name is a constant."""
         names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
-        outputs = [f"n{len(self._nodes)}_{index}" for index in range(count)]
+        outputs = [self._name() for _ in range(count)]
         domain = "com.microsoft" if kind in _FUSED else ""
         self._nodes.append(helper.make_node(kind, names, outputs, domain=domain, **attributes))
         return outputs
 
     def node(self, kind: str, *inputs: Any, **attributes: Any) -> str:
         return self.nodes(kind, 1, *inputs, **attributes)[0]
+
+    def for_each(self, rows: str, lengths: str, body: Callable[[str], str]) -> str:
+        """Cut `rows` into runs of these lengths, apply `body` to each, and join the results."""
+        runs = self.node("SplitToSequence", rows, lengths)
+        outer, self._nodes = self._nodes, []
+        run = self._name()
+        result = body(run)
+        code = helper.np_dtype_to_tensor_dtype(self.dtype)
+        ends = ([helper.make_tensor_value_info(name, code, None)] for name in (run, result))
+        graph = helper.make_graph(self._nodes, run, *ends)
+        self._nodes = outer
+        return self.node("ConcatFromSequence", self.node("SequenceMap", runs, body=graph), axis=0)
+
+    def _name(self) -> str:
+        return f"n{next(self._numbers)}"
 
     def product(
         self, rows: str, matrix: Floats, peaks: Floats | None = None, after_gelu: bool = False
@@ -95,7 +114,7 @@ class Graph:
     def save(self, output: str, path: Path) -> None:
         result = self.node("Cast", output, to=TensorProto.FLOAT)
         outputs = [helper.make_tensor_value_info(result, TensorProto.FLOAT, None)]
-        graph = helper.make_graph(self._nodes, "plainsay", self._inputs, outputs, self._constants)
+        graph = helper.make_graph(self._nodes, self.name, self._inputs, outputs, self._constants)
         operators = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, opset_imports=operators, ir_version=9)
         path.write_bytes(model.SerializeToString())

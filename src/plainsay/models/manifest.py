@@ -12,6 +12,8 @@ STAGES: tuple[Stage, ...] = ("finder", "proposer", "grader")
 WEIGHTS, TOKENIZER, CONFIG = "model.safetensors", "tokenizer.json", "config.json"
 GRAPH, PROBE, EMBEDDINGS = "graph.onnx", "probe.onnx", "embeddings.npy"
 CARD, TENSORS = "model.json", "adapter.safetensors"
+# The name of a graph that takes distances in place of positions.
+RELATIVE = "relative"
 Device = Literal["cpu", "cuda"]
 Precision = Literal["int8", "float16", "float32"]
 

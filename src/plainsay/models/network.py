@@ -1,7 +1,6 @@
 """Running a prepared model on ONNX Runtime."""
 
 import os
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
@@ -15,9 +14,9 @@ from tokenizers import Tokenizer
 
 from plainsay.errors import ModelError
 from plainsay.models.adapter import Floats
-from plainsay.models.manifest import EMBEDDINGS, GRAPH, PROBE, TOKENIZER, Device
+from plainsay.models.manifest import EMBEDDINGS, GRAPH, PROBE, RELATIVE, TOKENIZER, Device
 
-_BATCH_TOKENS = {"cpu": 192, "cuda": 16384}
+_BATCH_TOKENS = {"cpu": 384, "cuda": 16384}
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 _BUCKETS, _FARTHEST = 256, 512
 
@@ -31,9 +30,9 @@ def check_device(device: Device) -> None:
 
 
 class Network:
-    """Only sequences of one length share a batch, and each batch runs on one thread.
+    """Nothing is padded, each sequence attends alone, and each batch runs on one thread.
 
-    So nothing is padded, and a sequence's output is the same whatever is run beside it.
+    So a sequence's output is the same whatever is run beside it.
     """
 
     def __init__(self, folder: Path, device: Device = "cpu", threads: int | None = None) -> None:
@@ -57,7 +56,7 @@ class Network:
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         self.tokenizer.encode_special_tokens = True  # A user's "<mask>" or "[SEP]" is only text.
-        self._relative = len(self._session.get_inputs()) > 2
+        self._relative = self._session.get_modelmeta().graph_name == RELATIVE
         self._batch_tokens = _BATCH_TOKENS[device]
         self._threads = threads or _usable_cores()
 
@@ -71,24 +70,28 @@ class Network:
 
         `reduce` maps each batch's rows to smaller ones as they come, to save memory.
         """
-        by_length = defaultdict(list)
-        for index, sequence in enumerate(sequences):
-            by_length[len(sequence)].append(index)
-        batches = []
-        for length, indexes in sorted(by_length.items(), reverse=True):
-            size = -(-self._batch_tokens // length)
-            batches += [indexes[at : at + size] for at in range(0, len(indexes), size)]
+        # Smaller batches for a small job, so that every thread has one.
+        size = min(self._batch_tokens, sum(map(len, sequences)) / self._threads)
+        batches: list[list[int]] = []
+        filled = size
+        for index in sorted(range(len(sequences)), key=lambda index: -len(sequences[index])):
+            if filled >= size:
+                batches.append([])
+                filled = 0
+            batches[-1].append(index)
+            filled += len(sequences[index])
 
         def run_batch(batch: list[int]) -> list[NDArray[Any]]:
-            ids = np.array([sequences[index] for index in batch])
-            length = ids.shape[1]
-            wanted = [np.asarray(picks[index]) if picks else np.arange(length) for index in batch]
+            lengths = np.array([len(sequences[index]) for index in batch], np.int64)
+            places = [np.arange(length) for length in lengths]
+            wanted = [np.asarray(picks[index]) for index in batch] if picks else places
+            starts = np.cumsum(lengths) - lengths
             inputs = {
-                "embedded": self._embeddings[ids],
-                "picks": np.concatenate([row * length + each for row, each in enumerate(wanted)]),
+                "embedded": self._embeddings[np.concatenate([sequences[i] for i in batch])],
+                "lengths": lengths,
+                "picks": np.concatenate(wanted) + np.repeat(starts, [len(w) for w in wanted]),
+                "places": _distances(lengths.max()) if self._relative else np.concatenate(places),
             }
-            if self._relative:
-                inputs["distances"] = _distances(length)
             outputs = reduce(self._session.run(None, inputs)[0])
             return np.split(outputs, np.cumsum([len(each) for each in wanted])[:-1])
 

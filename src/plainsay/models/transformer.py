@@ -1,7 +1,8 @@
-"""RoBERTa and DeBERTa as ONNX graphs over batches of equal length, so with no padding.
+"""RoBERTa and DeBERTa as ONNX graphs over sequences laid end to end, so with no padding.
 
-Inputs: `embedded` (batch, length, width), and `picks`, the tokens whose outputs are wanted,
-counted through the whole batch. DeBERTa also takes `distances`. The output has a row a pick.
+Inputs: `embedded` (tokens, width), the sequences' `lengths`, `picks` (the tokens whose outputs are
+wanted) and `places` (each token's position or, for DeBERTa, each distance's row in its table).
+The output has a row for each pick.
 """
 
 import numpy as np
@@ -9,7 +10,7 @@ from onnx import helper
 
 from plainsay.models.adapter import Floats
 from plainsay.models.graph import Graph
-from plainsay.models.manifest import Stage
+from plainsay.models.manifest import RELATIVE, Stage
 from plainsay.models.weights import Weights
 
 
@@ -20,13 +21,13 @@ class TransformerWriter:
         self.heads: int = weights.config["num_attention_heads"]
         self.epsilon: float = weights.config["layer_norm_eps"]
         self.relative = "encoder.rel_embeddings.weight" in weights
+        if self.relative:
+            graph.name = RELATIVE
         code = helper.np_dtype_to_tensor_dtype(graph.dtype)
         self.embedded = graph.node("Cast", graph.input("embedded", np.float16), to=code)
         self.picks = graph.input("picks", np.int64)
-        self.shape = graph.node("Shape", self.embedded)
-        self.length = graph.node("Shape", self.embedded, start=1, end=2)
-        if self.relative:
-            self.distances = graph.input("distances", np.int64)
+        self.lengths = graph.input("lengths", np.int64)
+        self.places = graph.input("places", np.int64)
 
     def write(self, stage: Stage) -> str:
         graph, weights = self.graph, self.weights
@@ -34,8 +35,8 @@ class TransformerWriter:
         if not self.relative:
             table = weights["embeddings.position_embeddings.weight"][2:]
             table = table + weights["embeddings.token_type_embeddings.weight"]
-            states = graph.node("Add", states, graph.node("Slice", table, [0], self.length))
-        states = self._norm(graph.node("Reshape", states, [-1, self.width]), "embeddings.LayerNorm")
+            states = graph.node("Add", states, graph.node("Gather", table, self.places))
+        states = self._norm(states, "embeddings.LayerNorm")
         layers = weights.config["num_hidden_layers"]
         for number in range(layers):
             states = self._layer(states, f"encoder.layer.{number}", number == layers - 1)
@@ -66,22 +67,26 @@ class TransformerWriter:
         joined = graph.node(
             "Add", graph.product(states, matrix, self.weights.input_peaks(names[0])), bias
         )
-        parts = graph.nodes("Split", 3, joined, axis=1, num_outputs=3)
-        query, key, value = (graph.node("Reshape", part, self.shape) for part in parts)
         scale = (self.width / self.heads * (3 if self.relative else 1)) ** -0.5
-        extra = []
+        tables = []
         if self.relative:
-            positions = (self._positions() @ matrix + bias) * scale
-            of_query, of_key, _ = np.split(positions, 3, axis=1)
-            to_position = self._by_distance(query, of_key, 0)
-            from_position = graph.node(
-                "Transpose", self._by_distance(key, of_query, 1), perm=[0, 1, 3, 2]
+            of_query, of_key, _ = np.split((self._positions() @ matrix + bias) * scale, 3, axis=1)
+            tables = [self._near_rows(of_key, 0), self._near_rows(of_query, 1)]
+
+        def attend(sequence: str) -> str:
+            batch = graph.node("Unsqueeze", sequence, [0])
+            query, key, value = graph.nodes("Split", 3, batch, axis=2, num_outputs=3)
+            extra = []
+            if tables:
+                forward, back = map(self._by_distance, (query, key), tables)
+                back = graph.node("Transpose", back, perm=[0, 1, 3, 2])
+                extra = ["", "", graph.node("Add", forward, back)]
+            attended = graph.node(
+                "MultiHeadAttention", query, key, value, *extra, num_heads=self.heads, scale=scale
             )
-            extra = ["", "", graph.node("Add", to_position, from_position)]
-        attended = graph.node(
-            "MultiHeadAttention", query, key, value, *extra, num_heads=self.heads, scale=scale
-        )
-        return graph.node("Reshape", attended, [-1, self.width])
+            return graph.node("Squeeze", attended, [0])
+
+        return graph.for_each(joined, self.lengths, attend)
 
     def _positions(self) -> Floats:
         table = self.weights["encoder.rel_embeddings.weight"]
@@ -91,11 +96,18 @@ class TransformerWriter:
         positions: Floats = normal * gain + bias
         return positions
 
-    def _by_distance(self, content: str, positions: Floats, direction: int) -> str:
-        """Each token's score against its distance to each other: (batch, head, length, length)."""
-        node, length = self.graph.node, self.length
-        rows = node("Gather", positions, node("Gather", self.distances, np.int64(direction)))
-        rows = node("Transpose", node("Reshape", rows, [0, self.heads, -1]), perm=[1, 2, 0])
+    def _near_rows(self, positions: Floats, direction: int) -> str:
+        """The distances within the longest sequence: (head, head width, 2 * longest)."""
+        node = self.graph.node
+        rows = node("Gather", positions, node("Gather", self.places, np.int64(direction)))
+        return node("Transpose", node("Reshape", rows, [0, self.heads, -1]), perm=[1, 2, 0])
+
+    def _by_distance(self, content: str, table: str) -> str:
+        """Each token's score against its distance to each other: (1, head, length, length)."""
+        node = self.graph.node
+        length = node("Shape", content, start=1, end=2)
+        middle = node("Div", node("Shape", table, start=2), [2])
+        rows = node("Slice", table, node("Sub", middle, length), node("Add", middle, length), [2])
         content = node("Reshape", content, [0, 0, self.heads, -1])
         scores = node("MatMul", node("Transpose", content, perm=[0, 2, 1, 3]), rows)
         # Rows are 2L long. Reading them as rows of 2L - 1 shifts each by one more than the last.

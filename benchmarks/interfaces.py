@@ -115,13 +115,16 @@ def throughput(texts: list[str], commands: list[str], large: int) -> None:
                 )
             runs = [_command_line(name, rows, Path(folder)) for rows in (document, many, tenfold)]
             (first, _), (seconds, memory), (longer, more) = runs
+            same = timed(partial(api, name, tenfold))
             print(
                 f"  {name:<11} {'CLI':<6} {'':5} {sizes[0] / first:7.0f} {large / seconds:7.0f}"
                 f"   ten times: {10 * large / longer:.0f} words a second, {longer / seconds:.1f}x"
-                f" the time, {memory:.0f} -> {more:.0f} MB"
+                f" the time, {memory:.0f} -> {more:.0f} MB, {same / longer:.0%} of the API"
             )
-        found = sum(map(len, interpreter.find_many(first_words(texts, large))))
-        print(f"  {1000 * found / large:.1f} metaphors marked per thousand words")
+        found = sum(map(len, interpreter.find_many(first_words(texts, 10 * large))))
+        print(
+            f"  {100 * found / large:.1f} metaphors marked per thousand words of the largest input"
+        )
 
 
 def _command_line(name: str, rows: list[dict], folder: Path) -> tuple[float, float]:

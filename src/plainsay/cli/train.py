@@ -8,7 +8,6 @@ from typing import Any
 
 import click
 
-from plainsay.cli import evaluate
 from plainsay.cli.model_options import annotations_option, data_option, read_sentences, seed_option
 from plainsay.datasets.store import DataStore
 from plainsay.errors import InputError, needs_extra
@@ -20,6 +19,9 @@ with needs_extra("train"):
     from plainsay.training import finder as finder_training
     from plainsay.training import grader as grader_training
     from plainsay.training import proposer as proposer_training
+
+# After the training imports, so that a missing package is blamed on the larger extra.
+from plainsay.cli import evaluate
 
 
 def _unused(_context: click.Context, _option: click.Parameter, folder: Path) -> Path:

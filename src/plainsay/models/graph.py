@@ -74,8 +74,8 @@ class Graph:
         run = self._name()
         result = body(run)
         code = helper.np_dtype_to_tensor_dtype(self.dtype)
-        ends = ([helper.make_tensor_value_info(name, code, None)] for name in (run, result))
-        graph = helper.make_graph(self._nodes, run, *ends)
+        given, made = ([helper.make_tensor_value_info(name, code, None)] for name in (run, result))
+        graph = helper.make_graph(self._nodes, run, given, made)
         self._nodes = outer
         return self.node("ConcatFromSequence", self.node("SequenceMap", runs, body=graph), axis=0)
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from plainsay.cli.model_options import (
-    FOLDER,
     annotations_option,
     data_option,
     read_sentences,
     seed_option,
 )
+from plainsay.cli.options import FOLDER
 from plainsay.datasets.store import DataStore, Split
 from plainsay.errors import needs_extra
 from plainsay.evaluation.report import Report, Score

@@ -7,6 +7,8 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
+from plainsay.cli.model_options import seed_option
+from plainsay.cli.options import FOLDER
 from plainsay.cli.outputs import check_output
 from plainsay.datasets.store import DataStore, Split
 from plainsay.errors import InputError
@@ -26,7 +28,6 @@ from plainsay.patterns.systems import Miner
 from plainsay.search.engine import open_index
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 _combined_option = click.option(
     "--combined",
     is_flag=True,
@@ -38,7 +39,7 @@ _combined_option = click.option(
 @click.option("--corpus", metavar="INDEX", help="An index folder or a server's address.")
 @click.option(
     "--data",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=FOLDER,
     help="A folder that holds MUNCH. By default it is downloaded.",
 )
 @click.option(
@@ -46,7 +47,7 @@ _combined_option = click.option(
 )
 @click.option("--gold", type=_FILE, help="Your own table: verb, noun, relation and answers.")
 @_combined_option
-@_seed_option
+@seed_option
 @click.pass_context
 def patterns(
     context: click.Context,
@@ -93,7 +94,7 @@ def patterns(
     help="Answers from each system: 1 for P@1, 5 for MRR too.",
 )
 @_combined_option
-@_seed_option
+@seed_option
 def sheet(
     corpus: str, output: Path, count: int, skip: int, top: int, combined: bool, seed: int
 ) -> None:
@@ -123,7 +124,7 @@ def sheet(
 @patterns.command()
 @click.argument("sheets", nargs=-1, required=True, type=_FILE)
 @click.option("--key", "key_path", required=True, type=_FILE, help="The sheet's .key.json file.")
-@_seed_option
+@seed_option
 def judged(sheets: tuple[Path, ...], key_path: Path, seed: int) -> None:
     """Score the filled-in SHEETS, one from each judge."""
     key = judging.Key.read(key_path)

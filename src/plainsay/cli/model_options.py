@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from plainsay.cli.options import FOLDER
+
 if TYPE_CHECKING:
     from plainsay.datasets.vua import LabelledSentence
-
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 data_option = click.option(
     "--data", type=FOLDER, help="A folder of the public data sets. By default they are downloaded."

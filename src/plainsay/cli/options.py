@@ -23,11 +23,11 @@ EXPLAIN_SETTINGS = (
     *("finder", "proposer", "grader"),
 )
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _SETTINGS: dict[str, dict[str, Any]] = {
-    "finder": {"type": _FOLDER, "help": "Use a finder made by `plainsay train finder`."},
-    "proposer": {"type": _FOLDER, "help": "Use a proposer made by `plainsay train proposer`."},
-    "grader": {"type": _FOLDER, "help": "Use a grader made by `plainsay train`."},
+    "finder": {"type": FOLDER, "help": "Use a finder made by `plainsay train finder`."},
+    "proposer": {"type": FOLDER, "help": "Use a proposer made by `plainsay train proposer`."},
+    "grader": {"type": FOLDER, "help": "Use a grader made by `plainsay train`."},
     "glossary": {
         "type": click.Path(exists=True, dir_okay=False, path_type=Path),
         "help": "One entry a line: `term` to keep it, or `term = replacement` to prefer that.",

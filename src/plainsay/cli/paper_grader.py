@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
+from plainsay.cli.options import FOLDER
 from plainsay.datasets.ratings import RatedSet, read_paper_corpus, read_ratings
 from plainsay.datasets.store import DataStore
 from plainsay.evaluation.folds import FOLDS, split_folds
@@ -31,7 +32,7 @@ _vectors = click.option(
 )
 _data = click.option(
     "--data",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=FOLDER,
     help="Read the paper's corpus from this folder of data sets, instead of downloading it.",
 )
 _seed = click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)

@@ -1,8 +1,7 @@
 """`plainsay train` for the default stages."""
 
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from plainsay.cli.model_options import annotations_option, data_option, read_sen
 from plainsay.datasets.store import DataStore
 from plainsay.errors import InputError, needs_extra
 from plainsay.models.adapter import Adapter
-from plainsay.models.manifest import CARD, Stage
+from plainsay.models.manifest import CARD
 
 with needs_extra("train"):
     from plainsay.training import calibration, grader_data, proposer_data, ranker
@@ -28,17 +27,6 @@ def _unused(_context: click.Context, _option: click.Parameter, folder: Path) -> 
     if (folder / CARD).exists():
         raise InputError(f"{folder} already holds a model. Choose another folder, or delete it.")
     return folder
-
-
-@contextmanager
-def _first_round(
-    train: Callable[..., Adapter], examples: Any, output: Path, stage: Stage, seed: int
-) -> Iterator[Adapter]:
-    """The model that a second round starts from. It is kept until that round has finished."""
-    folder = output / "first-round"
-    done = (folder / CARD).exists()
-    yield Adapter.open(folder, stage) if done else train(examples, folder, seed=seed)
-    shutil.rmtree(folder)
 
 
 def _training_options(epochs: int) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -97,9 +85,13 @@ def cross_encoder(
 ) -> None:
     """Train the default grader on the public data, and score it on the dev parts."""
     store = DataStore(data)
-    examples = grader_data.public_epochs(store, epochs, seed)
     train = grader_training.train_cross_encoder
-    with _first_round(train, examples, output, "grader", seed) as start:
-        adapter = train(grader_data.second_round(store, seed), output, seed=seed, start=start)
-        calibration.add_head(adapter, store)
+    # The first round is kept until the second has finished, so that either can resume.
+    first_round = output / "first-round"
+    if not (first_round / CARD).exists():
+        train(grader_data.public_epochs(store, epochs, seed), first_round, seed=seed)
+    start = Adapter.open(first_round, "grader")
+    adapter = train(grader_data.second_round(store, seed), output, seed=seed, start=start)
+    calibration.add_head(adapter, store)
+    shutil.rmtree(first_round)
     context.invoke(evaluate.grader, data=data, model=output, split="dev", seed=seed)

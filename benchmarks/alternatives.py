@@ -18,15 +18,15 @@ from plainsay.evaluation.finder import score_words
 from plainsay.evaluation.grader import score_paper_corpus
 from plainsay.evaluation.proposer import score_paraphrases
 from plainsay.find.encoding import WordEncoder
-from plainsay.find.finder import Finder
-from plainsay.finding import find_in
+from plainsay.find.finder import NetworkFinder
 from plainsay.models.adapter import Adapter
 from plainsay.models.graph import Graph
 from plainsay.models.loading import Runtime
 from plainsay.models.manifest import ROBERTA, shipped_folder
 from plainsay.models.network import apply_head
+from plainsay.pipeline.context import find_in
 from plainsay.propose.masked import MaskedModel
-from plainsay.rewrite.edits import substitute
+from plainsay.text.edits import substitute
 from plainsay.text.inflection import lemmas
 from plainsay.text.words import plain, split_words
 from plainsay.training.backbone import load_tokenizer
@@ -101,7 +101,7 @@ def _scores(interpreter: Interpreter, store: DataStore) -> dict[str, float]:
 def compare(texts: list[str], data: Path, scored: tuple[str, ...]) -> None:
     """Accuracy takes minutes, so it is measured only for the runtimes in `scored`."""
     store, ours = DataStore(data), {}
-    finder = Finder(Adapter.open(shipped_folder("finder"), "finder"), Runtime())
+    finder = NetworkFinder(Adapter.open(shipped_folder("finder"), "finder"), Runtime())
     marked = find_in(first_words(texts, _EXPLAIN_WORDS), lambda: finder, all_words=False)
     slots = [each.slot for found in marked for each in found]
     print("\nWords or pairs a second, our speed as a multiple, and F1, Pearson or MRR@10")

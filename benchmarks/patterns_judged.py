@@ -17,9 +17,9 @@ from plainsay.evaluation.patterns_gold import GoldItem
 from plainsay.evaluation.report import Report
 from plainsay.patterns.arguments import expressions
 from plainsay.patterns.systems import Miner
+from plainsay.results import Slot
 from plainsay.search.engine import Index, open_index
 from plainsay.search.tokens import sentence_id
-from plainsay.spans import Slot
 
 LABELS = Path(__file__).with_name("labels") / "patterns_speeches.jsonl"
 

@@ -1,9 +1,9 @@
 """Find the metaphors in English text and say what they mean in plain words."""
 
 from plainsay.errors import InputError, ModelError, NotEnglishError, PlainsayError, ServiceError
-from plainsay.interpreter import Interpreter
-from plainsay.rewrite.glossary import Glossary
-from plainsay.spans import Edit, Explanation, Grade, Metaphor, Paraphrase
+from plainsay.pipeline.glossary import Glossary
+from plainsay.pipeline.interpreter import Interpreter
+from plainsay.results import Edit, Explanation, Grade, Metaphor, Paraphrase
 
 __all__ = [
     "Edit",

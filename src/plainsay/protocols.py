@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from plainsay.spans import Grade, Paraphrase, Slot
+from plainsay.results import Grade, Paraphrase, Slot
 
 
 class Proposer(Protocol):

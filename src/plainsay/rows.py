@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from plainsay.errors import InputError
 from plainsay.formats.tables.columns import find_column, is_blank
-from plainsay.spans import Edit, Explanation, Grade, Metaphor, Paraphrase
+from plainsay.results import Edit, Explanation, Grade, Metaphor, Paraphrase
 
 if TYPE_CHECKING:
-    from plainsay.interpreter import Interpreter
+    from plainsay.pipeline.interpreter import Interpreter
 
 Command = Literal["find", "paraphrase", "grade", "explain", "rewrite"]
 Row = dict[str, Any]

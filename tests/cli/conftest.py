@@ -38,6 +38,6 @@ def cli(monkeypatch, tmp_path, made, word_list_class):
         assert result.exit_code == status, result.output
         return result
 
-    monkeypatch.setattr("plainsay.interpreter.Interpreter", build)
+    monkeypatch.setattr("plainsay.pipeline.interpreter.Interpreter", build)
     monkeypatch.chdir(tmp_path)
     return invoke

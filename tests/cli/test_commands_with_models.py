@@ -17,7 +17,7 @@ TEXT = (
 
 @pytest.fixture
 def run(interpreter, monkeypatch, tmp_path):
-    monkeypatch.setattr("plainsay.interpreter.Interpreter", lambda: interpreter)
+    monkeypatch.setattr("plainsay.pipeline.interpreter.Interpreter", lambda: interpreter)
     monkeypatch.chdir(tmp_path)
     return lambda *arguments, pipe=None: CliRunner().invoke(main, arguments, pipe)
 

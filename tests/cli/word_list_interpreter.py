@@ -5,7 +5,7 @@ import re
 import signal
 
 from plainsay import Edit, Explanation, Grade, InputError, Metaphor, NotEnglishError, Paraphrase
-from plainsay.batching import check_text, run_batched
+from plainsay.pipeline.batching import check_text, run_batched
 
 MEANINGS = {"stirred": "caused", "soared": "rose", "melted": "vanished", "fox": "trickster"}
 UNSURE = {"fox"}
@@ -84,8 +84,8 @@ def _explain(text):
 
 
 if __name__ == "__main__":
-    import plainsay.interpreter
+    import plainsay.pipeline.interpreter
     from plainsay.cli.main import main
 
-    plainsay.interpreter.Interpreter = WordListInterpreter
+    plainsay.pipeline.interpreter.Interpreter = WordListInterpreter
     main()

@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plainsay import Edit, Explanation, InputError, Metaphor, Paraphrase
-from plainsay.formats.output.highlight import highlight
 from plainsay.formats.reading import read_document
 from plainsay.formats.sources import Source
+from plainsay.highlight import highlight
 
 MARKDOWN = """---
 title: soared

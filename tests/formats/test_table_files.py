@@ -101,14 +101,14 @@ def test_a_stray_quote_or_separator_spoils_no_other_row():
 
 
 def test_a_stray_byte_far_into_a_file_spoils_only_its_row(monkeypatch):
-    monkeypatch.setattr("plainsay.formats.decoding._SAMPLE_BYTES", 64)
+    monkeypatch.setattr("plainsay.text.decoding._SAMPLE_BYTES", 64)
     good = '{"text": "café crème brûlée"}\n'.encode()
     found = texts_of("a.jsonl", good * 3 + b'{"text": "caf\xe9"}\n' + good)
     assert ["line 4" in text for text in found] == [False, False, False, True, False]
 
 
 def test_a_file_that_starts_as_ascii_is_utf_8(monkeypatch):
-    monkeypatch.setattr("plainsay.formats.decoding._SAMPLE_BYTES", 64)
+    monkeypatch.setattr("plainsay.text.decoding._SAMPLE_BYTES", 64)
     assert texts_of("a.txt", "plain " * 20 + "café")[0].endswith("café")
 
 

@@ -17,7 +17,7 @@ from click.testing import CliRunner
 
 from plainsay import Edit, Explanation, Grade, InputError, Metaphor, Paraphrase
 from plainsay.cli.main import main
-from plainsay.formats.output.results import Result
+from plainsay.formats.output.row_result import RowResult
 from plainsay.integrations.cluster import pipeline
 from plainsay.integrations.cluster.inputs import Inputs
 from plainsay.integrations.cluster.parquet import write_parquet
@@ -113,7 +113,7 @@ def test_parquet_holds_every_added_field_and_keeps_the_users_types(command, answ
         {"n": pa.array([1], pa.int8()), "price": [decimal.Decimal("1.10")], "error": [b"\xff"]}
     )
     [fields], added, file = given.to_pylist(), added_fields(command, answer), io.BytesIO()
-    write_parquet(file, [Result("", "", fields, "text", added)], given.schema, command)
+    write_parquet(file, [RowResult("", "", fields, "text", added)], given.schema, command)
     written = pq.read_table(file)
     assert written.schema.types[:3] == given.schema.types
     own = {"n": 1, "price": fields["price"], "input_error": b"\xff"}

@@ -6,7 +6,7 @@ from sklearn.metrics import accuracy_score, f1_score
 from plainsay.datasets.ratings import RatedSet
 from plainsay.errors import InputError
 from plainsay.evaluation.folds import cross_validate, split_folds
-from plainsay.spans import Grade
+from plainsay.results import Grade
 
 
 def scores_of(sets, grade, **options):

@@ -8,14 +8,14 @@ from plainsay.datasets.ratings import RatedSet
 from plainsay.errors import InputError, ModelError
 from plainsay.grade.paper.graders import CosineGrader
 from plainsay.grade.paper.loading import load_grader, save_grader
-from plainsay.grade.paper.network import Network, WordConvolution
+from plainsay.grade.paper.network import CnnLstm, WordConvolution
 from plainsay.grade.paper.variants import NETWORKS, VARIANTS
 from plainsay.grade.paper.vectors import WordVectors
 from plainsay.training.grader.paper import train_grader
 
 
 def test_has_as_many_parameters_as_the_authors_notebook(vectors):
-    network = Network(vectors, NETWORKS["published"])
+    network = CnnLstm(vectors, NETWORKS["published"])
     assert sum(each.numel() for each in network.parameters() if each.requires_grad) == 41_701
 
 

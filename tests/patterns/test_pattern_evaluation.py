@@ -10,7 +10,7 @@ from plainsay.evaluation import judging
 from plainsay.evaluation.patterns import Outcome, paired_p, score_outcomes
 from plainsay.evaluation.patterns_gold import read_gold
 from plainsay.patterns.pairs import Pair
-from plainsay.spans import Metaphor
+from plainsay.results import Metaphor
 
 
 def test_scores_count_silence_as_a_miss_and_stop_at_rank_five():

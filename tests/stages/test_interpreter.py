@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from plainsay import Glossary, InputError, Interpreter, NotEnglishError
-from plainsay.rewrite.edits import apply_edits
+from plainsay.text.edits import apply_edits
 
 FIGURATIVE = "The rumour poisoned their friendship."
 

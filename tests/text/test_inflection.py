@@ -1,6 +1,6 @@
 import pytest
 
-from plainsay.rewrite.edits import substitute
+from plainsay.text.edits import substitute
 from plainsay.text.inflection import indefinite_article, inflect, possible_tags
 from plainsay.text.phrases import PhraseTable
 from plainsay.text.words import split_words

@@ -72,7 +72,7 @@ def test_an_interrupted_run_keeps_its_labels_and_rounds(teach, tmp_path, monkeyp
     monkeypatch.setattr(distillation, "fit", interrupted)
     with pytest.raises(KeyboardInterrupt):
         distil("resumed")
-    monkeypatch.setattr(distillation, "Finder", None)
+    monkeypatch.setattr(distillation, "NetworkFinder", None)
     resumed = distil("resumed")
     assert (resumed.digest, len(rounds)) == (whole.digest, 4)
     ids, picks, expected = (resumed.tensors()[f"check.{n}"] for n in ("ids", "picks", "output"))

@@ -14,7 +14,7 @@ from plainsay.models.cache import ensure_prepared
 from plainsay.models.loading import Runtime
 from plainsay.models.network import Network
 from plainsay.propose.masked import MaskedModel
-from plainsay.spans import Slot
+from plainsay.results import Slot
 from plainsay.training import loop
 from plainsay.training.finder import targets as finder_data
 from plainsay.training.finder import task as finder
@@ -34,7 +34,7 @@ def test_the_written_examples_all_parse():
     sentences = written.read_marked("train") + written.read_marked("dev")
     assert not [each.text for each in sentences if set(each.text) & set("[]{}|")]
     (mark,) = written.parse_marked("An [icy|a|cold;hostile|warm] look.").marks
-    assert mark == written.Mark(3, 6, "a", ("cold", "hostile"), ("warm",))
+    assert mark == written.MarkedSpan(3, 6, "a", ("cold", "hostile"), ("warm",))
 
 
 @pytest.mark.parametrize("base", [manifest.ROBERTA, manifest.DEBERTA])

@@ -10,8 +10,8 @@ import pytest
 import uvicorn
 
 from plainsay import Explanation, Grade, InputError, Metaphor, NotEnglishError, Paraphrase
-from plainsay.batching import check_text, run_batched
-from plainsay.rewrite.edits import apply_edits, edit_for
+from plainsay.pipeline.batching import check_text, run_batched
+from plainsay.text.edits import apply_edits, edit_for
 from plainsay.web.app import create_app
 
 MEANINGS = {

@@ -11,7 +11,7 @@ import click
 from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS
 
 if TYPE_CHECKING:
-    from plainsay.interpreter import Interpreter
+    from plainsay.pipeline.interpreter import Interpreter
 
 Decorator = Callable[[Any], Any]
 
@@ -121,8 +121,8 @@ def interpreter_options(*names: str) -> Decorator:
 
 
 def build_interpreter(settings: dict[str, Any]) -> "Interpreter":
-    from plainsay.interpreter import Interpreter
-    from plainsay.rewrite.glossary import Glossary
+    from plainsay.pipeline.glossary import Glossary
+    from plainsay.pipeline.interpreter import Interpreter
 
     if "endpoint_model" in settings and "endpoint" not in settings:
         raise click.UsageError("--endpoint-model needs --endpoint.")

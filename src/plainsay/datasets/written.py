@@ -13,7 +13,7 @@ _DEV_EVERY = 14
 
 
 @dataclass(frozen=True)
-class Mark:
+class MarkedSpan:
     """A figure with its one-letter `code`, or (with no code) a literal use."""
 
     start: int
@@ -26,7 +26,7 @@ class Mark:
 @dataclass(frozen=True)
 class MarkedSentence:
     text: str
-    marks: tuple[Mark, ...]
+    marks: tuple[MarkedSpan, ...]
 
 
 def _lines(split: Split, name: str | None = None) -> list[str]:
@@ -47,7 +47,7 @@ def parse_marked(line: str) -> MarkedSentence:
         text += line[position : match.start()]
         words = match[1] or match[5]
         right, wrong = (tuple(filter(None, (match[i] or "").split(";"))) for i in (3, 4))
-        marks.append(Mark(len(text), len(text) + len(words), match[2] or "", right, wrong))
+        marks.append(MarkedSpan(len(text), len(text) + len(words), match[2] or "", right, wrong))
         text, position = text + words, match.end()
     return MarkedSentence(text + line[position:], tuple(marks))
 

@@ -6,8 +6,8 @@ from plainsay.datasets.mohx import MarkedVerb
 from plainsay.datasets.vua import LabelledSentence
 from plainsay.errors import InputError
 from plainsay.evaluation.report import Score, bootstrap, f1
-from plainsay.interpreter import Interpreter
-from plainsay.spans import Metaphor
+from plainsay.pipeline.interpreter import Interpreter
+from plainsay.results import Metaphor
 
 
 def _find(interpreter: Interpreter, texts: list[str], all_words: bool) -> list[list[Metaphor]]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from plainsay.datasets.ratings import RatedSet
 from plainsay.errors import InputError, needs_extra
 from plainsay.evaluation.report import Score, bootstrap, f1
-from plainsay.spans import Grade
+from plainsay.results import Grade
 from plainsay.text.words import fingerprint
 
 FOLDS = 12

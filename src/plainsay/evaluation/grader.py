@@ -10,9 +10,9 @@ from plainsay.errors import InputError
 from plainsay.evaluation.folds import GradePairs, cross_validate
 from plainsay.evaluation.report import Score, bootstrap
 from plainsay.grade.cross_encoder import to_grades
-from plainsay.interpreter import Interpreter
 from plainsay.models.adapter import Adapter
-from plainsay.spans import Grade
+from plainsay.pipeline.interpreter import Interpreter
+from plainsay.results import Grade
 from plainsay.training.grader.calibration import Calibrator
 
 _REFUSED = Grade("", 1.0, False)

@@ -17,10 +17,10 @@ from plainsay.evaluation.patterns_gold import GoldItem
 from plainsay.formats.output.table_writer import write_table
 from plainsay.formats.tables.scanning import read_table
 from plainsay.patterns.arguments import expressions
-from plainsay.spans import Slot
+from plainsay.results import Slot
 
 if TYPE_CHECKING:
-    from plainsay.interpreter import Interpreter
+    from plainsay.pipeline.interpreter import Interpreter
 
 _FORMAT = 1
 _COLUMNS = ("id", "sentence", "paraphrase", "correct")

@@ -57,7 +57,7 @@ class System:
 
 
 @dataclass(frozen=True)
-class Result:
+class SystemScores:
     """`scores` are held out and averaged over seeds. `on_training_sets` are not held out."""
 
     system: System
@@ -86,7 +86,7 @@ def score_system(
     seeds: Sequence[int],
     folds: int = FOLDS,
     after_epoch: Callable[[], object] = lambda: None,
-) -> Result:
+) -> SystemScores:
     """Each seed draws its own folds and starting weights."""
     held_out: list[Tallies] = []
     seen: list[Tallies] = []
@@ -109,10 +109,10 @@ def score_system(
             seen.append(tally_sets(sets, fit(sets), seed))
     on_training_sets = summarise(np.mean(seen, axis=0), seeds[0]) if seen else []
     scores = summarise(np.mean(held_out, axis=0), seeds[0])
-    return Result(system, scores, accuracies, on_training_sets)
+    return SystemScores(system, scores, accuracies, on_training_sets)
 
 
-def format_tables(results: Sequence[Result], beside_paper: bool) -> str:
+def format_tables(results: Sequence[SystemScores], beside_paper: bool) -> str:
     """Markdown. The paper's figures are shown only beside scores on its own corpus."""
     sections = {
         "Table 1: is it a paraphrase?": [_classifying(each, beside_paper) for each in results],
@@ -131,7 +131,7 @@ def format_tables(results: Sequence[Result], beside_paper: bool) -> str:
     return "\n\n".join(f"{title}\n\n{_markdown(rows)}" for title, rows in sections.items() if rows)
 
 
-def _classifying(result: Result, beside_paper: bool) -> dict[str, str]:
+def _classifying(result: SystemScores, beside_paper: bool) -> dict[str, str]:
     row = {
         "System": result.system.name,
         "Accuracy": _interval(result.score("accuracy")),
@@ -144,7 +144,7 @@ def _classifying(result: Result, beside_paper: bool) -> dict[str, str]:
     return row
 
 
-def _ranking(result: Result, beside_paper: bool) -> dict[str, str]:
+def _ranking(result: SystemScores, beside_paper: bool) -> dict[str, str]:
     row = {
         "System": result.system.name,
         "Pearson": _interval(result.score("Pearson")),
@@ -161,7 +161,7 @@ def _interval(score: Score) -> str:
     return f"{score.value:.3f} [{score.low:.2f}, {score.high:.2f}]"
 
 
-def _swapped(result: Result, *names: str) -> str:
+def _swapped(result: SystemScores, *names: str) -> str:
     return _figures([result.score(name + SWAPPED).value for name in names])
 
 

@@ -13,10 +13,10 @@ from plainsay.evaluation.report import Score, bootstrap, reciprocal_rank
 from plainsay.patterns.combined import CombinedProposer
 from plainsay.patterns.pairs import RELATIONS, Relation
 from plainsay.patterns.systems import SYSTEMS, Miner
-from plainsay.spans import Paraphrase, Slot
+from plainsay.results import Paraphrase, Slot
 
 if TYPE_CHECKING:
-    from plainsay.interpreter import Interpreter
+    from plainsay.pipeline.interpreter import Interpreter
 
 DEPTH = 5
 HELD = 5

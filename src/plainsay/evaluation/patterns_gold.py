@@ -11,8 +11,8 @@ from plainsay.formats.tables.columns import TableRow, is_blank
 from plainsay.formats.tables.scanning import read_table
 from plainsay.patterns.arguments import Expression, expressions
 from plainsay.patterns.pairs import Pair, verb_lemma
+from plainsay.results import Slot
 from plainsay.rows import Task, read_question
-from plainsay.spans import Slot
 
 _ANSWERS = ("answers", "paraphrases", "gold")
 

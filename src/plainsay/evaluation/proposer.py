@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from plainsay.datasets.munch import Item
 from plainsay.errors import InputError
 from plainsay.evaluation.report import Score, bootstrap, reciprocal_rank
-from plainsay.interpreter import Interpreter
+from plainsay.pipeline.interpreter import Interpreter
 
 
 def score_paraphrases(interpreter: Interpreter, items: Sequence[Item], seed: int) -> list[Score]:

@@ -7,9 +7,9 @@ from plainsay.datasets.mohx import MarkedVerb
 from plainsay.errors import InputError, needs_extra
 from plainsay.evaluation.finder import shares_by_label
 from plainsay.evaluation.report import Score, bootstrap
-from plainsay.interpreter import Interpreter
-from plainsay.rewrite.edits import apply_edits, edit_for
-from plainsay.spans import Explanation
+from plainsay.pipeline.interpreter import Interpreter
+from plainsay.results import Explanation
+from plainsay.text.edits import apply_edits, edit_for
 from plainsay.text.function_words import FUNCTION_WORDS
 from plainsay.text.words import split_words
 

@@ -10,7 +10,7 @@ from plainsay.find.finder import KIND_OF_TAG, ScoredSentence
 from plainsay.lexicon.idioms import idioms
 from plainsay.models.adapter import Floats
 from plainsay.models.network import sigmoid
-from plainsay.spans import Kind, Metaphor
+from plainsay.results import Kind, Metaphor
 from plainsay.text.function_words import FUNCTION_WORDS, NEGATIONS, PARTICLES, PREPOSITIONS
 
 _KIND_OF_SHAPE: dict[str, Kind] = {

@@ -9,7 +9,7 @@ from plainsay.find.encoding import METAPHOR, NOVELTY, TAG, TAGS, WordEncoder
 from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.models.network import apply_head, sigmoid
-from plainsay.spans import Kind, Metaphor
+from plainsay.results import Kind, Metaphor
 from plainsay.text.words import Word
 
 KIND_OF_TAG: dict[str, Kind] = {"VERB": "verb", "NOUN": "noun", "ADJ": "adjective", "ADV": "adverb"}
@@ -36,7 +36,7 @@ class ScoredSentence:
         )
 
 
-class Finder:
+class NetworkFinder:
     def __init__(self, adapter: Adapter, runtime: Runtime) -> None:
         self._network = runtime.load(adapter)
         self._encoder = WordEncoder(self._network.tokenizer)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from plainsay.errors import InputError, MissingExtraError
-from plainsay.formats.decoding import check_decoded, open_text, read_whole
 from plainsay.formats.documents.document import Document, Prose, plain_document
 from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS, Source, list_sources
 from plainsay.formats.tables.columns import (
@@ -18,6 +17,7 @@ from plainsay.formats.tables.columns import (
     missing_columns,
 )
 from plainsay.formats.tables.scanning import scan_table
+from plainsay.text.decoding import check_decoded, open_text, read_whole
 
 PART_CHARACTERS = 1_000_000
 

@@ -8,7 +8,7 @@ from plainsay.grade.encoding import encode_pair
 from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.models.network import apply_head, sigmoid
-from plainsay.spans import Grade
+from plainsay.results import Grade
 from plainsay.text.words import fingerprint
 
 PARAPHRASE_FROM = 2.5

@@ -10,10 +10,10 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import raise_error
 
 from plainsay.errors import InputError
-from plainsay.interpreter import Interpreter
-from plainsay.rewrite.glossary import Glossary
+from plainsay.pipeline.glossary import Glossary
+from plainsay.pipeline.interpreter import Interpreter
+from plainsay.results import Metaphor
 from plainsay.rows import Answer, Task, added_fields, answer_all, metaphor_from
-from plainsay.spans import Metaphor
 
 SPANS_KEY = "metaphors"
 # Results are stored as plain data, so they survive `DocBin` and `nlp.pipe(n_process=...)`.

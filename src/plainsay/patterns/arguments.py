@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from plainsay.errors import InputError, ModelError, needs_extra
 from plainsay.patterns.pairs import Pair, Relation, noun_lemma, verb_lemma
-from plainsay.spans import Slot
+from plainsay.results import Slot
 from plainsay.text.inflection import inflect, match_case
 
 if TYPE_CHECKING:

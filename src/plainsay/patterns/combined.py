@@ -11,9 +11,9 @@ from plainsay.patterns.pairs import Pair, any_noun, noun_terms, verb_lemma
 from plainsay.patterns.proposer import paraphrases
 from plainsay.patterns.systems import Miner
 from plainsay.protocols import Proposer
+from plainsay.results import Paraphrase, Slot
 from plainsay.search.engine import Index
 from plainsay.search.searcher import Search, searcher
-from plainsay.spans import Paraphrase, Slot
 
 _POOL = 10
 # A span that the user marked is a "word" or "multi-word" until it is parsed.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from plainsay.patterns.arguments import expressions
 from plainsay.patterns.evidence import clearest
 from plainsay.patterns.systems import Miner, System, Trace
-from plainsay.spans import Paraphrase, Slot
+from plainsay.results import Paraphrase, Slot
 
 
 class PatternProposer:

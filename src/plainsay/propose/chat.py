@@ -12,7 +12,7 @@ import requests
 
 from plainsay.errors import InputError, ServiceError
 from plainsay.propose.chat_wording import messages_for, replacements_in
-from plainsay.spans import Paraphrase, Slot
+from plainsay.results import Paraphrase, Slot
 
 KEY_VARIABLE = "PLAINSAY_API_KEY"
 _CONNECT_SECONDS = 10

@@ -3,7 +3,7 @@
 import json
 import re
 
-from plainsay.spans import Slot
+from plainsay.results import Slot
 from plainsay.text.inflection import match_case
 from plainsay.text.words import fingerprint, first_words, last_words, plain, split_words
 

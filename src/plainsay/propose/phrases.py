@@ -6,8 +6,8 @@ from plainsay.lexicon.idioms import Idiom, idioms, wordnet_phrases
 from plainsay.lexicon.thesaurus import PREDICATE, thesaurus, vividness
 from plainsay.propose.frames import framed_meanings, lead_for, stated_property
 from plainsay.propose.masked import Guesses
-from plainsay.propose.reading import can_inflect, known_tags, previous_word, read_word
-from plainsay.spans import Slot
+from plainsay.propose.word_form import can_inflect, known_tags, previous_word, read_word
+from plainsay.results import Slot
 from plainsay.text.function_words import (
     ARTICLES,
     BE,

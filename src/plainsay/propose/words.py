@@ -15,8 +15,8 @@ from plainsay.lexicon.wordnet import neighbours
 from plainsay.models.adapter import Floats
 from plainsay.propose.masked import Guesses
 from plainsay.propose.memory import SOURCES, Memory
-from plainsay.propose.reading import Reading, can_inflect, known_tags, read_word
-from plainsay.spans import Slot
+from plainsay.propose.word_form import WordForm, can_inflect, known_tags, read_word
+from plainsay.results import Slot
 from plainsay.text.function_words import ARTICLES, BE, NEGATIONS, PREPOSITIONS
 from plainsay.text.inflection import inflect, lemma, lemmas
 from plainsay.text.words import fingerprint, first_words, last_words, plain
@@ -112,7 +112,7 @@ def _may_modify(word: str, tag: str) -> bool:
     return bool(tags & {"VBN", "VBG"}) if tag == "JJ" else tag in ("VBN", "VBG") and "JJ" in tags
 
 
-def _is_new(word: str, reading: Reading, target: str) -> bool:
+def _is_new(word: str, reading: WordForm, target: str) -> bool:
     own = {reading.lemma, target}
     return fingerprint(word) != fingerprint(target) and not any(
         part in own or any(own.intersection(bases) for bases in lemmas(part).values())

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from plainsay.finding import Found
 from plainsay.grade.cross_encoder import PARAPHRASE_FROM
-from plainsay.rewrite.edits import apply_edits, edit_for
-from plainsay.spans import Edit, Explanation, Metaphor
+from plainsay.pipeline.context import Figure
+from plainsay.results import Edit, Explanation, Metaphor
+from plainsay.text.edits import apply_edits, edit_for
 from plainsay.text.function_words import NEGATIONS
 from plainsay.text.quotations import quotations
 from plainsay.text.words import split_words
@@ -19,7 +19,7 @@ _LEAST_FOR_PHRASE, _LEAST_FOR_VERB, _LEAST_FOR_WORD = 3.1, 3.3, 3.5
 _LEAST_AT_MOST_CAUTIOUS = 3.75
 
 
-def explanation(text: str, found: Sequence[Found], caution: float) -> Explanation:
+def explanation(text: str, found: Sequence[Figure], caution: float) -> Explanation:
     """`found` carries each metaphor's paraphrases."""
     quoted = quotations(text) if found else []
     quotation_ends = [end for _, end in quoted]

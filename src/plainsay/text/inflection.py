@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from plainsay.spans import Kind
+from plainsay.results import Kind
 from plainsay.text.morphology import engines
 
 UPOS: dict[Kind, str] = {

@@ -3,7 +3,7 @@
 import re
 
 from plainsay.datasets.figqa import Question
-from plainsay.datasets.written import Mark
+from plainsay.datasets.written import MarkedSpan
 
 _BE = r"(?:\b(?:is|was|are|were)|['’]s)"
 _FRAMES = (
@@ -19,12 +19,12 @@ _PROPERTY = re.compile(
 )
 
 
-def mark_figure(question: Question) -> Mark | None:
+def mark_figure(question: Question) -> MarkedSpan | None:
     """The figure, with the one word that it means if the right answer is that simple."""
     text = question.text.rstrip(" .!,")
     for code, frame in _FRAMES:
         if figure := frame.search(text):
             meaning = _PROPERTY.search(question.right)
             right = (meaning[2],) if meaning and not meaning[1] else ()
-            return Mark(*figure.span(1), code, right)
+            return MarkedSpan(*figure.span(1), code, right)
     return None

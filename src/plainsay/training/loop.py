@@ -21,7 +21,7 @@ _CALIBRATION_BATCHES = 40
 _WARM_UP = 0.06
 
 
-class Task(nn.Module, Generic[T]):
+class TrainingTask(nn.Module, Generic[T]):
     """A backbone with a head, and how to learn from examples of one type."""
 
     backbone: Backbone
@@ -49,7 +49,7 @@ class Task(nn.Module, Generic[T]):
 
 
 def make_batches(
-    task: Task[T], examples: Sequence[T], tokens: int, rng: random.Random
+    task: TrainingTask[T], examples: Sequence[T], tokens: int, rng: random.Random
 ) -> list[list[T]]:
     def shape(example: T) -> tuple[int, int]:
         sequences = task.sequences(example)
@@ -69,7 +69,7 @@ def make_batches(
 
 
 def fit(
-    task: Task[T],
+    task: TrainingTask[T],
     epochs: Sequence[Sequence[T]],
     folder: Path,
     *,
@@ -119,7 +119,7 @@ def fit(
 
 
 @torch.no_grad()
-def _export(task: Task[T], calibration: Sequence[Sequence[T]]) -> dict[str, NDArray[Any]]:
+def _export(task: TrainingTask[T], calibration: Sequence[Sequence[T]]) -> dict[str, NDArray[Any]]:
     task.eval()
     for batch in calibration:
         task.loss(batch)

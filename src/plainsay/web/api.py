@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
-from plainsay.interpreter import Interpreter
+from plainsay.pipeline.interpreter import Interpreter
 from plainsay.rows import STAGES, Command, Task, run_rows
 from plainsay.web import schemas
 

@@ -10,7 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
 from plainsay.errors import InputError, PlainsayError
-from plainsay.interpreter import Interpreter
+from plainsay.pipeline.interpreter import Interpreter
 from plainsay.web.api import EscapedJSON, api_routes
 from plainsay.web.guard import Guard
 from plainsay.web.review import describe_invalid

@@ -9,13 +9,13 @@ from pathlib import PurePath
 
 from plainsay.errors import InputError
 from plainsay.formats.conll import format_conll
-from plainsay.formats.output.results import Result
+from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.output.writing import write_json, write_jsonl, write_spreadsheet
 from plainsay.formats.reading import Record
 from plainsay.formats.sources import kind_of
-from plainsay.rewrite.edits import apply_edits, edit_for
+from plainsay.results import Edit, Explanation
 from plainsay.rows import added_fields
-from plainsay.spans import Edit, Explanation
+from plainsay.text.edits import apply_edits, edit_for
 from plainsay.web.opening import read_upload, text_of
 from plainsay.web.review import Passage, Review
 
@@ -90,11 +90,11 @@ def one_line(words: str) -> str:
 
 
 def _write_table(kind: str, records: list[Record], edits: dict[int, list[Edit]]) -> bytes:
-    def result(record: Record, made: list[Edit]) -> Result:
+    def result(record: Record, made: list[Edit]) -> RowResult:
         text = text_of(record)
         answer = Explanation(text, (), apply_edits(text, made), tuple(made))
         added = added_fields("rewrite", InputError(record.error) if record.error else answer)
-        return Result(record.place, record.place, record.fields, record.column, added)
+        return RowResult(record.place, record.place, record.fields, record.column, added)
 
     results = (result(record, edits[number]) for number, record in enumerate(records))
     file = io.BytesIO()

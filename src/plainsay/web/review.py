@@ -5,7 +5,7 @@ from typing import Annotated, Final, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from plainsay.spans import Kind, Metaphor, Paraphrase
+from plainsay.results import Kind, Metaphor, Paraphrase
 
 FORMAT: Final = "plainsay-review"
 VERSION: Final = 1

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from plainsay.spans import Edit, Kind
+from plainsay.results import Edit, Kind
 
 MOST_ROWS = 100_000
 Added = TypeVar("Added")

@@ -8,10 +8,10 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from plainsay.errors import InputError
-from plainsay.interpreter import Interpreter
-from plainsay.rewrite.edits import substitute
+from plainsay.pipeline.interpreter import Interpreter
+from plainsay.results import Explanation, Grade, Paraphrase
 from plainsay.rows import STAGES
-from plainsay.spans import Explanation, Grade, Paraphrase
+from plainsay.text.edits import substitute
 from plainsay.text.sentences import split_sentences
 from plainsay.web.api import EscapedJSON
 from plainsay.web.exporting import export_annotations, export_document, one_line

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from plainsay.cli.jobs.journal import Journal, open_journal
-from plainsay.cli.jobs.outputs import check_output, open_output
-from plainsay.cli.jobs.progress import Progress
 from plainsay.cli.options import EXPLAIN_SETTINGS, build_interpreter, interpreter_options
+from plainsay.cli.progress import Progress
 from plainsay.errors import InputError, needs_extra
-from plainsay.formats.output.results import Result
+from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.output.writing import write_jsonl
 from plainsay.formats.reading import Record
 from plainsay.formats.sources import kind_of
+from plainsay.jobs.journal import Journal, open_journal
+from plainsay.jobs.outputs import check_output, open_output
 from plainsay.rows import STAGES, Command, Task
 
 if TYPE_CHECKING:
@@ -151,5 +151,5 @@ def _skip_done(inputs: "Inputs", journal: Journal, progress: Progress) -> Iterat
     return records
 
 
-def _result(record: Record, line: str) -> Result:
-    return Result(record.place, record.place, record.fields, record.column, json.loads(line))
+def _result(record: Record, line: str) -> RowResult:
+    return RowResult(record.place, record.place, record.fields, record.column, json.loads(line))

@@ -15,9 +15,9 @@ from plainsay.cli.options import FOLDER
 from plainsay.datasets.store import DataStore, Split
 from plainsay.errors import needs_extra
 from plainsay.evaluation.report import Report, Score
-from plainsay.interpreter import Interpreter
 from plainsay.models.adapter import Adapter
 from plainsay.models.manifest import STAGES, Stage, shipped_folder
+from plainsay.pipeline.interpreter import Interpreter
 
 with needs_extra("evaluate"):
     from plainsay.datasets import figqa, mohx, munch, vua

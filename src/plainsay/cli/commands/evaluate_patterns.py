@@ -8,7 +8,6 @@ import click
 from tqdm import tqdm
 
 from plainsay.cli.commands.model_options import seed_option
-from plainsay.cli.jobs.outputs import check_output
 from plainsay.cli.options import FOLDER
 from plainsay.datasets.store import DataStore, Split
 from plainsay.errors import InputError
@@ -23,8 +22,9 @@ from plainsay.evaluation.patterns import (
 )
 from plainsay.evaluation.patterns_gold import GoldItem, munch_items, read_gold
 from plainsay.evaluation.report import Report
-from plainsay.interpreter import Interpreter
+from plainsay.jobs.outputs import check_output
 from plainsay.patterns.systems import Miner
+from plainsay.pipeline.interpreter import Interpreter
 from plainsay.search.engine import open_index
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from plainsay.cli.jobs.runner import run_on_text
-from plainsay.cli.jobs.view import printable
 from plainsay.cli.options import Files, build_interpreter, file_options, interpreter_options
+from plainsay.cli.view import printable
+from plainsay.jobs.runner import run_on_text
 from plainsay.rows import Task
 
 if TYPE_CHECKING:

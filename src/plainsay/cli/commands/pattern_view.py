@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from plainsay.batching import check_text
-from plainsay.cli.jobs.outputs import Output, check_output, choose_format, open_output
-from plainsay.cli.jobs.view import printable
 from plainsay.cli.options import Files
+from plainsay.cli.view import printable
 from plainsay.errors import InputError
-from plainsay.formats.output.results import Result
+from plainsay.formats.output.row_result import RowResult
+from plainsay.jobs.outputs import Output, check_output, choose_format, open_output
 from plainsay.patterns.arguments import expressions
 from plainsay.patterns.evidence import clearest
 from plainsay.patterns.pairs import Pair
 from plainsay.patterns.proposer import no_pair, paraphrases
 from plainsay.patterns.systems import SYSTEMS, Trace
+from plainsay.pipeline.batching import check_text
+from plainsay.results import Slot
 from plainsay.rows import Row, added_fields
-from plainsay.spans import Slot
 from plainsay.text.brackets import parse_brackets
 
 _PATTERNS_SHOWN = 3
@@ -56,7 +56,7 @@ def show_pair(
         added["note"] = reason
     if detailed:
         added["trace"] = _trace_fields(trace)
-    result = Result("text", "text", fields, "text", added)
+    result = RowResult("text", "text", fields, "text", added)
     Output("paraphrase", chosen, path, single=True, by=None, versions={}).write([result])
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from plainsay.cli.jobs.runner import run, run_on_text
 from plainsay.cli.options import (
     EXPLAIN_SETTINGS,
     FOLDER,
@@ -15,6 +14,7 @@ from plainsay.cli.options import (
     file_options,
     interpreter_options,
 )
+from plainsay.jobs.runner import run, run_on_text
 from plainsay.rows import Task
 
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
-from plainsay.batching import MOST_CHARACTERS
 from plainsay.errors import InputError
-from plainsay.rewrite.edits import apply_edits
-from plainsay.spans import Edit, Explanation, Metaphor
+from plainsay.pipeline.batching import MOST_CHARACTERS
+from plainsay.results import Edit, Explanation, Metaphor
+from plainsay.text.edits import apply_edits
 
 # Takes edits in order, at their offsets in the file, and gives the new file.
 Writer = Callable[[Sequence[Edit]], str | bytes]

@@ -11,7 +11,7 @@ from typing import Any
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
-from plainsay.spans import Edit
+from plainsay.results import Edit
 
 _AUTHOR = "plainsay"
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -8,7 +8,7 @@ from typing import Any
 from plainsay.errors import needs_extra
 from plainsay.formats.documents.document import Document, Prose
 from plainsay.formats.sources import Source
-from plainsay.spans import Edit
+from plainsay.results import Edit
 
 with needs_extra("files"):
     import docx

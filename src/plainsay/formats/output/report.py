@@ -10,11 +10,11 @@ from typing import IO, Any
 
 import jinja2
 
-from plainsay.formats.output.highlight import STYLE, highlight
-from plainsay.formats.output.results import Result
+from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.output.tally import Rate, Tally, rates_along
 from plainsay.formats.tables.columns import find_column, is_blank
-from plainsay.spans import Metaphor
+from plainsay.highlight import STYLE, highlight
+from plainsay.results import Metaphor
 
 # The counts cover everything. What is shown is capped, so that a browser can open the page.
 _MOST_TEXTS, _MOST_CHARACTERS = 1000, 2_000_000
@@ -41,7 +41,7 @@ class _Shown:
 
 
 def write_report(
-    file: IO[bytes], results: Iterable[Result], versions: dict[str, str], by: str | None = None
+    file: IO[bytes], results: Iterable[RowResult], versions: dict[str, str], by: str | None = None
 ) -> None:
     """Rates are charted by the column `by`, or else by document."""
     tally, shown, problems = Tally(), list[_Shown](), list[str]()
@@ -92,7 +92,7 @@ def _shared_folder(names: Iterable[str]) -> str:
         return ""
 
 
-def _group(result: Result, by: str | None) -> str:
+def _group(result: RowResult, by: str | None) -> str:
     name = find_column(result.fields, by) if by else None
     if name is None:
         return result.source if by is None or find_column(["source"], by) else _BLANK

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from plainsay.formats.output.results import context
-from plainsay.spans import Metaphor
+from plainsay.formats.output.row_result import context
+from plainsay.results import Metaphor
 from plainsay.text.inflection import UPOS, lemma
 from plainsay.text.words import plain
 
@@ -28,7 +28,7 @@ class Rate:
 
 
 @dataclass(slots=True)
-class Entry:
+class MetaphorCount:
     """One metaphor in all its inflections. A context is (before, words, after, place)."""
 
     kind: str
@@ -41,7 +41,7 @@ class Tally:
     def __init__(self) -> None:
         self.total = Rate()
         self.groups: dict[str, Rate] = defaultdict(Rate)
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, MetaphorCount] = {}
 
     def add(self, text: str, metaphors: list[Metaphor], group: str, place: str) -> None:
         words = len(text.split())
@@ -49,7 +49,7 @@ class Tally:
         self.groups[group].add(words, len(metaphors))
         for metaphor in metaphors:
             entry = self.entries.setdefault(
-                _headword(metaphor.text, metaphor), Entry(metaphor.kind)
+                _headword(metaphor.text, metaphor), MetaphorCount(metaphor.kind)
             )
             entry.count += 1
             if metaphor.sure and metaphor.paraphrases:
@@ -58,7 +58,7 @@ class Tally:
                 before, after = context(text, metaphor.start, metaphor.end, reach=42)
                 entry.contexts.append((before, metaphor.text, after, place))
 
-    def commonest(self, count: int) -> list[tuple[str, Entry]]:
+    def commonest(self, count: int) -> list[tuple[str, MetaphorCount]]:
         return sorted(self.entries.items(), key=lambda item: -item[1].count)[:count]
 
 

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
-from plainsay.formats.output.results import Result, context
+from plainsay.formats.output.row_result import RowResult, context
 from plainsay.rows import Command, Row, merge
 
 _TABLE_COLUMNS: dict[Command, tuple[str, ...]] = {
@@ -18,12 +18,12 @@ _TABLE_COLUMNS: dict[Command, tuple[str, ...]] = {
 _MEANINGS_IN_A_CELL = 3
 
 
-def write_jsonl(file: IO[bytes], results: Iterable[Result]) -> None:
+def write_jsonl(file: IO[bytes], results: Iterable[RowResult]) -> None:
     for result in results:
         file.write(_json(result.row) + b"\n")
 
 
-def write_json(file: IO[bytes], results: Iterable[Result], *, single: bool) -> None:
+def write_json(file: IO[bytes], results: Iterable[RowResult], *, single: bool) -> None:
     """An array of rows, or for a `single` text the one row itself."""
     if single:
         file.writelines(_json(result.row, indent=2) + b"\n" for result in results)
@@ -40,7 +40,7 @@ def _json(row: Row, indent: int | None = None) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-def write_conll(file: IO[bytes], results: Iterable[Result]) -> None:
+def write_conll(file: IO[bytes], results: Iterable[RowResult]) -> None:
     from plainsay.formats.conll import format_conll
 
     for result in results:
@@ -50,7 +50,7 @@ def write_conll(file: IO[bytes], results: Iterable[Result]) -> None:
 
 
 def write_spreadsheet(
-    file: IO[bytes], kind: str, command: Command, results: Iterable[Result], *, mark: bool
+    file: IO[bytes], kind: str, command: Command, results: Iterable[RowResult], *, mark: bool
 ) -> None:
     """A table's row stays one row. A document gives a row for each metaphor or edit."""
     from plainsay.formats.output.table_writer import write_rows
@@ -71,12 +71,12 @@ def write_spreadsheet(
         rows = (
             merge(own | fields, added | cells)
             for line in spool
-            for fields, cells in _table_rows(command, Result.from_line(line))
+            for fields, cells in _table_rows(command, RowResult.from_line(line))
         )
         write_rows(file, kind, list(merge(own, added)), rows, mark=mark)
 
 
-def _table_rows(command: Command, result: Result) -> Iterator[tuple[Row, Row]]:
+def _table_rows(command: Command, result: RowResult) -> Iterator[tuple[Row, Row]]:
     """Each row's own fields and its added cells."""
     if result.is_document and command in ("find", "explain", "rewrite"):
         for cells in [result.added] if result.error else _concordance(command, result):
@@ -110,7 +110,7 @@ def _meanings(metaphor: Row) -> str:
     return listed if metaphor["sure"] else f"{listed} (unsure)".lstrip()
 
 
-def _concordance(command: Command, result: Result) -> Iterator[Row]:
+def _concordance(command: Command, result: RowResult) -> Iterator[Row]:
     shift = result.fields.get("offset", 0)
     for span in result.added["edits" if command == "rewrite" else "metaphors"]:
         start, end = span["start"], span["end"]

@@ -6,9 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from plainsay.batching import MOST_CHARACTERS
 from plainsay.errors import InputError
-from plainsay.formats.decoding import check_decoded, open_text, read_lines
 from plainsay.formats.sources import Source
 from plainsay.formats.tables.columns import (
     SAMPLE_ROWS,
@@ -19,6 +17,8 @@ from plainsay.formats.tables.columns import (
     has_columns,
     name_cells,
 )
+from plainsay.pipeline.batching import MOST_CHARACTERS
+from plainsay.text.decoding import check_decoded, open_text, read_lines
 
 _SAMPLE_LINES = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)

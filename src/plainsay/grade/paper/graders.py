@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from plainsay.grade.paper.variants import COSINE, NETWORKS
 from plainsay.grade.paper.vectors import WordVectors
-from plainsay.spans import Grade
+from plainsay.results import Grade
 
 STAGE = "cnn-lstm"
 _BATCH = 256
@@ -76,11 +76,11 @@ class NetworkGrader(PaperGrader):
     threshold = 0.5
 
     def __init__(self, vectors: WordVectors, variant: str, tensors: Tensors | None = None) -> None:
-        from plainsay.grade.paper.network import Network
+        from plainsay.grade.paper.network import CnnLstm
 
         self.vectors = vectors
         self.variant = variant
-        self.network = Network(vectors, NETWORKS[variant]).eval()
+        self.network = CnnLstm(vectors, NETWORKS[variant]).eval()
         if tensors is not None:
             import torch
 

@@ -82,7 +82,7 @@ class Aligner(nn.Module):
         return aligned.relu()
 
 
-class Network(nn.Module):
+class CnnLstm(nn.Module):
     """Two sentences, as padded word rows, to the logit that one paraphrases the other."""
 
     def __init__(self, vectors: WordVectors, architecture: Architecture) -> None:

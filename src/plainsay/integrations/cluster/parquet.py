@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from plainsay.errors import InputError
-from plainsay.formats.output.results import Result
+from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.reading import Record
 from plainsay.formats.sources import Source
 from plainsay.formats.tables.columns import (
@@ -94,7 +94,7 @@ def common_schema(declared: Iterable[pa.Schema], rows: Iterable[Row]) -> pa.Sche
 
 
 def write_parquet(
-    file: IO[bytes], results: Iterable[Result], given: pa.Schema, command: Command
+    file: IO[bytes], results: Iterable[RowResult], given: pa.Schema, command: Command
 ) -> None:
     """Every row has every column, so `error` is null in the good ones."""
     added_types = {**_ADDED[command], "error": pa.string()}

@@ -15,7 +15,7 @@ import ray
 import ray.data
 
 from plainsay.errors import InputError, ModelError, PlainsayError, ServiceError
-from plainsay.interpreter import Interpreter
+from plainsay.pipeline.interpreter import Interpreter
 from plainsay.rows import STAGES, Task, added_fields, answer_all
 
 # A block is what a worker does at one go, and what is done again if the worker dies.

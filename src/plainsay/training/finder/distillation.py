@@ -16,7 +16,7 @@ from plainsay.datasets import written
 from plainsay.datasets.leakage import HeldOut
 from plainsay.errors import InputError
 from plainsay.find.encoding import BEGINS, FIGURE, METAPHOR, NOVELTY, SHAPE, TAG
-from plainsay.find.finder import Finder
+from plainsay.find.finder import NetworkFinder
 from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.models.manifest import CARD, ROBERTA
@@ -109,7 +109,7 @@ def _outputs(teacher: Adapter, examples: Sequence[Targets], folder: Path) -> Flo
     """A row for every word of every example."""
     path = folder / f"{_digest((teacher.digest, examples))}.npy"
     if not path.exists():
-        finder = Finder(teacher, Runtime())
+        finder = NetworkFinder(teacher, Runtime())
         sentences = [(example.text, example.words) for example in examples]
         starts = range(0, len(sentences), _LABELLED_AT_ONCE)
         rows = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from plainsay.datasets.vua import LabelledSentence
-from plainsay.datasets.written import Mark, MarkedSentence
+from plainsay.datasets.written import MarkedSentence, MarkedSpan
 from plainsay.find.encoding import (
     BEGINS,
     FIGURE,
@@ -91,7 +91,7 @@ def from_marked(sentence: MarkedSentence) -> Targets:
     return targets
 
 
-def _mark_figure(targets: Targets, rows: list[int], mark: Mark) -> None:
+def _mark_figure(targets: Targets, rows: list[int], mark: MarkedSpan) -> None:
     targets.values[rows, FIGURE] = 1
     targets.values[rows, BEGINS] = [1] + [0] * (len(rows) - 1)
     shape = mark.code if mark.code in SHAPES else "w" if len(rows) == 1 else "m"

@@ -22,7 +22,7 @@ from plainsay.training.backbone import DROPOUT, RANK, Backbone, load_tokenizer
 from plainsay.training.figqa_spans import mark_figure
 from plainsay.training.finder import targets as finder_data
 from plainsay.training.finder.targets import Targets
-from plainsay.training.loop import Task, fit
+from plainsay.training.loop import TrainingTask, fit
 
 EPOCHS = 4
 LEARNING_RATE = 8e-4
@@ -30,7 +30,7 @@ SETTINGS = {"metaphor_threshold": 0.4, "figure_threshold": 0.75}
 _WORDS_PER_BATCH = 400
 
 
-class FinderTask(Task[Targets]):
+class FinderTask(TrainingTask[Targets]):
     checked_tokens = (0, 1, 2)
 
     def __init__(

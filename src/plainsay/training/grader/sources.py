@@ -9,8 +9,8 @@ from plainsay.datasets.leakage import HeldOut
 from plainsay.datasets.store import DataStore, Split
 from plainsay.lexicon.thesaurus import thesaurus
 from plainsay.lexicon.wordnet import neighbours
-from plainsay.rewrite.edits import substitute
 from plainsay.text.brackets import parse_brackets
+from plainsay.text.edits import substitute
 from plainsay.text.inflection import TAGS, inflect, lemmas, possible_tags
 
 # A wrong word leaves the rest of the sentence true, so it rates above a wrong meaning.

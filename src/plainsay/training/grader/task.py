@@ -15,7 +15,7 @@ from plainsay.models.adapter import Adapter
 from plainsay.models.manifest import DEBERTA, BaseModel
 from plainsay.training.backbone import LONGEST_DISTANCE, Backbone, load_tokenizer
 from plainsay.training.grader.sources import Rated
-from plainsay.training.loop import Task, fit
+from plainsay.training.loop import TrainingTask, fit
 
 EPOCHS = 2
 LEARNING_RATE = 5e-4
@@ -25,7 +25,7 @@ _RANKING_WEIGHT = 0.5
 _PAIRS_PER_BATCH = 32
 
 
-class GraderTask(Task[Rated]):
+class GraderTask(TrainingTask[Rated]):
     checked_tokens = (0,)
 
     def __init__(self, base: BaseModel) -> None:

@@ -15,7 +15,7 @@ from plainsay.models.manifest import ROBERTA, BaseModel
 from plainsay.propose.encoding import SlotEncoder, answer_tokens
 from plainsay.propose.frames import lead_for
 from plainsay.training.backbone import Backbone, load_tokenizer
-from plainsay.training.loop import Task, fit
+from plainsay.training.loop import TrainingTask, fit
 from plainsay.training.proposer.sources import Answered
 
 EPOCHS = 3
@@ -24,7 +24,7 @@ _FIRST_LAYER = 3
 _FUNCTION_WORDS = ("a", "an", "the", "very")
 
 
-class ProposerTask(Task[Answered]):
+class ProposerTask(TrainingTask[Answered]):
     """Learns the first token of each answer. The lexicon supplies the rest of longer ones."""
 
     checked_tokens = (2,)

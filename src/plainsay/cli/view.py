@@ -10,10 +10,10 @@ from typing import IO, Any
 
 import click
 
-from plainsay.formats.output.results import Result
+from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.tables.columns import find_column
+from plainsay.results import Metaphor
 from plainsay.rows import Command, Task, read_question
-from plainsay.spans import Metaphor
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\r\s*\r")
@@ -30,7 +30,7 @@ def printable(text: str) -> str:
 
 
 def write_view(
-    file: IO[bytes], command: Command, results: Iterable[Result], *, single: bool
+    file: IO[bytes], command: Command, results: Iterable[RowResult], *, single: bool
 ) -> None:
     if command == "rewrite":
         for result in results:
@@ -66,7 +66,7 @@ class _View:
     def style(self, text: str, **look: Any) -> str:
         return click.style(text, **look) if self._colour else text
 
-    def grade(self, result: Result) -> str:
+    def grade(self, result: RowResult) -> str:
         is_paraphrase = result.added["is_paraphrase"]
         verdict = self.style(
             "yes" if is_paraphrase else "no ", fg="green" if is_paraphrase else "red"
@@ -74,7 +74,7 @@ class _View:
         candidate = result.fields[find_column(result.fields, "candidate") or "candidate"]
         return f"  {result.added['grade']:.1f}  {verdict}  {_one_line(candidate)}"
 
-    def paraphrases(self, result: Result) -> Iterator[str]:
+    def paraphrases(self, result: RowResult) -> Iterator[str]:
         text, start, end = read_question(Task("paraphrase", column=result.column), result.fields)
         yield _fill(text, 0, len(text), [(start, end, self._mark(text[start:end]))])
         listed = result.added["paraphrases"]
@@ -87,7 +87,7 @@ class _View:
         if not listed:
             yield self.style("  No paraphrase found.", dim=True)
 
-    def marks(self, result: Result) -> Iterator[str]:
+    def marks(self, result: RowResult) -> Iterator[str]:
         """Each paragraph, then its metaphors, so that a long text can be read straight through."""
         text, metaphors = result.text, result.metaphors
         starts = [metaphor.start for metaphor in metaphors]

@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from plainsay.cli.jobs.inputs import open_sources, read_all
-from plainsay.cli.jobs.job import Job, Named
-from plainsay.cli.jobs.outputs import Output, check_output, choose_format, is_stream
-from plainsay.cli.jobs.progress import Progress
 from plainsay.cli.options import Files
+from plainsay.cli.progress import Progress
 from plainsay.errors import InputError
 from plainsay.formats.reading import Record
 from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS, Source, kind_of
 from plainsay.formats.tables.columns import has_columns, missing_columns
+from plainsay.jobs.inputs import open_sources, read_all
+from plainsay.jobs.job import Job, Named
+from plainsay.jobs.outputs import Output, check_output, choose_format, is_stream
 from plainsay.rows import Row, Task
 
 if TYPE_CHECKING:
-    from plainsay.interpreter import Interpreter
+    from plainsay.pipeline.interpreter import Interpreter
 
 _MOST_BYTES_COUNTED = 20_000_000
 _INTERRUPTED = 130
@@ -60,7 +60,7 @@ def run(task: Task, interpreter: "Interpreter", files: Files, rows: Sequence[Row
             if rows:
                 _run_arguments(job, chosen, rows)
             elif task.command == "rewrite" and chosen == "text":
-                from plainsay.cli.jobs.rewriting import rewrite_files
+                from plainsay.jobs.rewriting import rewrite_files
 
                 rewrite_files(job, sources, _run_files)
             else:

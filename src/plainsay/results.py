@@ -48,7 +48,7 @@ class Metaphors(list[Metaphor]):
         self.text = text
 
     def _repr_html_(self) -> str:
-        from plainsay.formats.output.highlight import highlight
+        from plainsay.highlight import highlight
 
         return highlight(self.text, self)
 

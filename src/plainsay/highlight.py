@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
-from plainsay.spans import Metaphor
+from plainsay.results import Metaphor
 
 _MEANINGS_SHOWN = 4
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import click
 
-from plainsay.cli.jobs.inputs import read_all
-from plainsay.cli.jobs.job import Job, Named
-from plainsay.cli.jobs.outputs import check_output, is_stream, open_output
 from plainsay.errors import InputError
-from plainsay.formats.output.results import Result
+from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.sources import TABLE_KINDS, Source, kind_of
+from plainsay.jobs.inputs import read_all
+from plainsay.jobs.job import Job, Named
+from plainsay.jobs.outputs import check_output, is_stream, open_output
 
 RunTable = Callable[[Job, Sequence[Source], str], None]
 
@@ -55,7 +55,7 @@ def _rewrite_document(job: Job, source: Source) -> None:
 def _rewrite_parts(job: Job, records: Iterator[Named]) -> None:
     """Long plain text. A part that fails is reported, and copied as it is."""
 
-    def write(results: Iterable[Result]) -> None:
+    def write(results: Iterable[RowResult]) -> None:
         with open_output(job.files.output) as file:
             for result in results:
                 if not result.is_document:  # The rest of the file could not be read.
@@ -91,7 +91,9 @@ def _rewrite_folder(job: Job, sources: Sequence[Source], run_table: RunTable) ->
                 else:
                     _rewrite_document(replace(one, files=replace(one.files, column=None)), source)
             except InputError as error:
-                job.progress.count(Result(source.name, source.name, {}, "", {"error": str(error)}))
+                job.progress.count(
+                    RowResult(source.name, source.name, {}, "", {"error": str(error)})
+                )
             if job.progress.failed == failures:
                 journal.add(source.name, _stamp(source, target))
 

@@ -5,8 +5,8 @@ import threading
 import time
 from types import TracebackType
 
-from plainsay.cli.jobs.view import printable
-from plainsay.formats.output.results import Result
+from plainsay.cli.view import printable
+from plainsay.formats.output.row_result import RowResult
 
 _TERMINAL_SECONDS, _LOG_SECONDS = 1.0, 15.0
 _WAITING = "Working [{elapsed}]"
@@ -40,7 +40,7 @@ class Progress:
     ) -> None:
         self.hide()
 
-    def count(self, result: Result, *, resumed: bool = False) -> None:
+    def count(self, result: RowResult, *, resumed: bool = False) -> None:
         self.done += 1
         self._resumed += resumed
         self.words += 0 if resumed else len(result.text.split())

@@ -14,7 +14,7 @@ from plainsay.models.manifest import CARD, Device, Stage, shipped_folder
 from plainsay.protocols import Grader, Proposer
 
 if TYPE_CHECKING:
-    from plainsay.find.finder import Finder
+    from plainsay.find.finder import NetworkFinder
     from plainsay.models.adapter import Adapter
     from plainsay.models.loading import Runtime
 
@@ -36,10 +36,10 @@ class Stages:
     _loaded: dict[str, Any] = field(default_factory=dict)
     _lock: threading.RLock = field(default_factory=threading.RLock)
 
-    def finder(self) -> "Finder":
-        from plainsay.find.finder import Finder
+    def finder(self) -> "NetworkFinder":
+        from plainsay.find.finder import NetworkFinder
 
-        return self._once("finder", lambda: Finder(*self._model("finder")))
+        return self._once("finder", lambda: NetworkFinder(*self._model("finder")))
 
     def grader(self) -> Grader:
         return self._once("grader", self._load_grader)
@@ -95,8 +95,8 @@ class Stages:
         if self._folder("proposer") is None:
             given: Proposer = self._given("proposer")
             return given
+        from plainsay.pipeline.graded import GradedProposer
         from plainsay.propose.default import MaskedProposer
-        from plainsay.propose.graded import GradedProposer
 
         sources: list[Proposer] = []
         if self.endpoint:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from plainsay.propose.default import is_single_word
 from plainsay.protocols import Grader, Proposer
-from plainsay.rewrite.edits import substitute
-from plainsay.spans import Paraphrase, Slot
+from plainsay.results import Paraphrase, Slot
+from plainsay.text.edits import substitute
 
 # How strongly the grade counts against the proposer's own score.
 _WORD_POWER, _PHRASE_POWER = 1.5, 4.0

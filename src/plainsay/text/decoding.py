@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
-from plainsay.batching import MOST_CHARACTERS
 from plainsay.errors import InputError
 from plainsay.formats.sources import Source
+from plainsay.pipeline.batching import MOST_CHARACTERS
 
 _SAMPLE_BYTES = 4_000_000
 # What English text is saved in. A short sample would fit dozens of other code pages as well.

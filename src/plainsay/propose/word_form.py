@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from plainsay.propose.masked import Guesses
-from plainsay.spans import Slot
+from plainsay.results import Slot
 from plainsay.text.function_words import BE, HAVE
 from plainsay.text.inflection import TAGS, UPOS, lemma, lemmas, possible_tags
 from plainsay.text.words import last_words, split_words
@@ -13,7 +13,7 @@ _AUXILIARIES = BE | HAVE | {"get", "gets", "got"}
 _BEFORE_INFINITIVE = frozenset(["to", "will", "would", "must", "should", "can", "could", "may"])
 
 
-class Reading(NamedTuple):
+class WordForm(NamedTuple):
     lemma: str
     upos: str
     tag: str
@@ -26,7 +26,7 @@ def known_tags(word: str) -> frozenset[str]:
     )
 
 
-def read_word(word: str, slot: Slot, guesses: Guesses, upos: str | None = None) -> Reading:
+def read_word(word: str, slot: Slot, guesses: Guesses, upos: str | None = None) -> WordForm:
     """Guesses vote for the forms that they share with the word: "took" or "taken" for "put"."""
     expected = UPOS.get(slot.kind)
     classes = [upos] if upos else [each for each in TAGS if each in (*lemmas(word), expected)]
@@ -40,7 +40,7 @@ def read_word(word: str, slot: Slot, guesses: Guesses, upos: str | None = None) 
         before = {each.text.lower() for each in split_words(last_words(slot.before, 3))}
         votes["VBN"] += 0.02 if before & _AUXILIARIES else -0.001
     tag = max(votes, key=lambda tag: votes[tag] * (3 if options[tag] == expected else 1))
-    return Reading(lemma(word, options[tag]), options[tag], tag)
+    return WordForm(lemma(word, options[tag]), options[tag], tag)
 
 
 def previous_word(slot: Slot) -> str:

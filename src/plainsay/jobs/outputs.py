@@ -15,7 +15,7 @@ import click
 from plainsay.cli.options import MARK_FORMATS, Files
 from plainsay.errors import InputError, needs_extra
 from plainsay.formats.output import writing
-from plainsay.formats.output.results import Result
+from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.sources import Source, kind_of
 from plainsay.rows import Command
 
@@ -34,7 +34,7 @@ class Output:
     by: str | None
     versions: dict[str, str]
 
-    def write(self, results: Iterable[Result]) -> None:
+    def write(self, results: Iterable[RowResult]) -> None:
         with open_output(self.path) as file:
             if self.format == "jsonl":
                 writing.write_jsonl(file, results)
@@ -47,7 +47,7 @@ class Output:
 
                 write_report(file, results, self.versions, self.by)
             elif self.format == "text":
-                from plainsay.cli.jobs.view import write_view
+                from plainsay.cli.view import write_view
 
                 write_view(file, self.command, results, single=self.single)
             else:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from plainsay.find.encoding import FIGURE, METAPHOR
 from plainsay.find.figures import find_figures
-from plainsay.find.finder import KIND_OF_TAG, Finder, ScoredSentence
+from plainsay.find.finder import KIND_OF_TAG, NetworkFinder, ScoredSentence
 from plainsay.models.network import sigmoid
+from plainsay.pipeline.glossary import Glossary, inflected_replacement
 from plainsay.propose.frames import lead_for
-from plainsay.rewrite.glossary import Glossary, inflected_replacement
-from plainsay.spans import Kind, Metaphor, Paraphrase, Slot
+from plainsay.results import Kind, Metaphor, Paraphrase, Slot
 from plainsay.text.inflection import match_case
 from plainsay.text.language import is_foreign_sentence
 from plainsay.text.sentences import split_sentences
@@ -21,7 +21,7 @@ _SENTENCES_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
-class Found:
+class Figure:
     """A metaphor in its sentence. The glossary has chosen its replacement if it is `settled`,
     and forbidden one if it is `kept`.
     """
@@ -31,7 +31,7 @@ class Found:
     settled: bool = False
     kept: bool = False
 
-    def meaning(self, paraphrases: Sequence[Paraphrase]) -> "Found":
+    def meaning(self, paraphrases: Sequence[Paraphrase]) -> "Figure":
         return replace(self, metaphor=replace(self.metaphor, paraphrases=tuple(paraphrases)))
 
 
@@ -56,17 +56,17 @@ def slot_at(text: str, start: int, end: int) -> Slot:
 
 def find_in(
     texts: Sequence[str],
-    load_finder: Callable[[], Finder],
+    load_finder: Callable[[], NetworkFinder],
     all_words: bool,
     glossary: Glossary | None = None,
-) -> list[list[Found]]:
+) -> list[list[Figure]]:
     spans = [
         (number, span)
         for number, text in enumerate(texts)
         for span in split_sentences(text)
         if not is_foreign_sentence(text[span[0] : span[1]])
     ]
-    found: list[list[Found]] = [[] for _ in texts]
+    found: list[list[Figure]] = [[] for _ in texts]
     for at in range(0, len(spans), _SENTENCES_AT_ONCE):
         finder = load_finder()
         part = spans[at : at + _SENTENCES_AT_ONCE]
@@ -78,15 +78,15 @@ def find_in(
                 else find_figures(sentence, finder.figure_threshold)
             )
             here = [
-                Found(m, slot_in(sentence.text, span, m.start, m.end, m.kind)) for m in metaphors
+                Figure(m, slot_in(sentence.text, span, m.start, m.end, m.kind)) for m in metaphors
             ]
             found[number] += _apply_glossary(glossary, sentence, span, here) if glossary else here
     return found
 
 
 def _apply_glossary(
-    glossary: Glossary, sentence: ScoredSentence, span: tuple[int, int], found: list[Found]
-) -> list[Found]:
+    glossary: Glossary, sentence: ScoredSentence, span: tuple[int, int], found: list[Figure]
+) -> list[Figure]:
     """A preferred replacement needs only a hint that its term is figurative here."""
     for match in glossary.matches(sentence.words):
         start, end = sentence.words[match.first].start, sentence.words[match.stop - 1].end
@@ -101,6 +101,6 @@ def _apply_glossary(
             metaphor = sentence.metaphor(match.first, match.stop, score, kind)
             preferred = match_case(inflected_replacement(match, sentence.words, tag), metaphor.text)
             metaphor = replace(metaphor, paraphrases=(Paraphrase(preferred, 1.0),))
-            settled = Found(metaphor, slot_in(sentence.text, span, start, end, kind), settled=True)
+            settled = Figure(metaphor, slot_in(sentence.text, span, start, end, kind), settled=True)
             found = [each for each in found if each not in touched] + [settled]
     return sorted(found, key=lambda each: each.metaphor.start)

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, overload
 
-from plainsay.batching import check_pair, check_span, check_text, run_batched
 from plainsay.errors import InputError
 from plainsay.models.manifest import Device, Stage
+from plainsay.pipeline.batching import check_pair, check_span, check_text, run_batched
+from plainsay.pipeline.glossary import Glossary
+from plainsay.pipeline.stages import Stages
 from plainsay.protocols import Grader, Proposer
-from plainsay.rewrite.glossary import Glossary
-from plainsay.spans import Explanation, Grade, Metaphor, Metaphors, Paraphrase
-from plainsay.stages import Stages
+from plainsay.results import Explanation, Grade, Metaphor, Metaphors, Paraphrase
 from plainsay.text.brackets import parse_brackets
 from plainsay.text.language import require_english
 
@@ -93,7 +93,7 @@ class Interpreter:
         self, texts: Iterable[str], all_words: bool = False, *, keep_going: bool = False
     ) -> Iterator[list[Metaphor] | InputError]:
         def run(batch: Sequence[str]) -> Iterator[list[Metaphor]]:
-            from plainsay.finding import find_in
+            from plainsay.pipeline.context import find_in
 
             for text, found in zip(
                 batch, find_in(batch, self._stages.finder, all_words), strict=True
@@ -121,7 +121,7 @@ class Interpreter:
             return span
 
         def run(batch: Sequence[Span]) -> list[list[Paraphrase]]:
-            from plainsay.finding import slot_at
+            from plainsay.pipeline.context import slot_at
 
             proposer = self._stages.proposer(_PARAPHRASE_DEPTH)
             return proposer.propose([slot_at(*span) for span in batch], top)
@@ -176,7 +176,7 @@ class Interpreter:
         return (each if isinstance(each, InputError) else each.rewritten for each in results)
 
     def _explain(self, texts: Sequence[str]) -> Iterator[Explanation]:
-        from plainsay.finding import find_in
+        from plainsay.pipeline.context import find_in
         from plainsay.rewrite.rewriter import explanation
 
         by_text = find_in(texts, self._stages.finder, False, self._glossary)

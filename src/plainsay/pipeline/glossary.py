@@ -23,7 +23,7 @@ class Glossary:
     @classmethod
     def read(cls, path: str | Path) -> "Glossary":
         """One entry a line: `term` to keep it, `term = replacement` to prefer that."""
-        from plainsay.formats.decoding import read_text
+        from plainsay.text.decoding import read_text
 
         keep, prefer = [], {}
         for number, line in enumerate(read_text(Path(path)).splitlines(), 1):

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from plainsay.cli.jobs.journal import Journal, open_journal
-from plainsay.cli.jobs.progress import Progress
 from plainsay.cli.options import Files
+from plainsay.cli.progress import Progress
 from plainsay.errors import InputError
-from plainsay.formats.output.results import Result
+from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.reading import Record
+from plainsay.jobs.journal import Journal, open_journal
+from plainsay.results import Explanation, Metaphor
 from plainsay.rows import STAGES, Answer, Task, added_fields, answer_all, read_question
-from plainsay.spans import Explanation, Metaphor
 
 if TYPE_CHECKING:
-    from plainsay.interpreter import Interpreter
+    from plainsay.pipeline.interpreter import Interpreter
 
 Named = tuple[str, Record]  # A record, after the name of its file.
 
@@ -40,7 +40,7 @@ class Job:
     def versions(self) -> dict[str, str]:
         return self.interpreter.versions(*STAGES[self.task.command])
 
-    def answer(self, records: Iterable[Named]) -> Iterator[Result]:
+    def answer(self, records: Iterable[Named]) -> Iterator[RowResult]:
         kept, asked = tee(records)
         questions = (
             InputError(record.error)
@@ -52,7 +52,7 @@ class Job:
         for answer, (source, record) in zip(answers, kept, strict=True):
             yield self._result(source, record, answer)
 
-    def answer_one(self, named: Named) -> Result:
+    def answer_one(self, named: Named) -> RowResult:
         """For a job of one text, whose failure is the job's."""
         [result] = self.answer([named])
         self.progress.hide()
@@ -60,7 +60,7 @@ class Job:
             raise InputError(result.problem)
         return result
 
-    def stream(self, records: Iterable[Named]) -> Iterator[Result]:
+    def stream(self, records: Iterable[Named]) -> Iterator[RowResult]:
         shares_screen = self.files.output is None and sys.stdout.isatty()
         for result in self.answer(records):
             if shares_screen:
@@ -69,16 +69,16 @@ class Job:
             yield result
 
     @contextmanager
-    def resumable(self, output: Path, records: Iterator[Named]) -> Iterator[Iterator[Result]]:
+    def resumable(self, output: Path, records: Iterator[Named]) -> Iterator[Iterator[RowResult]]:
         """Finish every record, noting each in a journal, then give all the results."""
         with self.journal(output) as journal:
             for line in journal.skip_done(record.fields for _, record in records):
-                self.progress.count(Result.from_line(line), resumed=True)
+                self.progress.count(RowResult.from_line(line), resumed=True)
             if journal.count:
                 self.progress.say(f"Resuming after {journal.count:,} texts.")
             for result in self.stream(records):
                 journal.add(result.fields, result.to_line())
-            yield map(Result.from_line, journal.outcomes())
+            yield map(RowResult.from_line, journal.outcomes())
 
     def journal(self, output: Path) -> AbstractContextManager[Journal]:
         given = click.get_current_context().params
@@ -90,13 +90,13 @@ class Job:
         settings = {"command": self.task.command, "options": options, "models": self.versions()}
         return open_journal(output, settings, self.files.restart)
 
-    def _result(self, source: str, record: Record, answer: Answer | InputError) -> Result:
+    def _result(self, source: str, record: Record, answer: Answer | InputError) -> RowResult:
         if document := record.document:
             if isinstance(answer, Explanation):
                 answer = document.narrow(answer)
             elif self.task.command == "find" and isinstance(answer, list):
                 answer = [m for m in answer if isinstance(m, Metaphor) and document.is_prose(m)]
-        return Result(
+        return RowResult(
             source,
             record.place,
             record.fields,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from plainsay.spans import Edit
+from plainsay.results import Edit
 from plainsay.text.inflection import indefinite_article, match_case
 
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’.-])(an?)(\s+[\"“‘']?)\Z", re.IGNORECASE)

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from plainsay.results import Edit, Metaphor
 from plainsay.rows import Row, merge, metaphor_from
-from plainsay.spans import Edit, Metaphor
 
 _TIME_TYPES: dict[str, Any] = {
     "datetime": datetime.datetime,
@@ -17,7 +17,7 @@ _TIME_TYPES: dict[str, Any] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class RowResult:
     """`fields` are the user's own and `added` are the command's. `source` names the file."""
 
     source: str
@@ -60,7 +60,7 @@ class Result:
         return json.dumps([*head, edits, times], default=str)
 
     @classmethod
-    def from_line(cls, line: str | bytes) -> "Result":
+    def from_line(cls, line: str | bytes) -> "RowResult":
         source, place, fields, column, added, is_document, edits, times = json.loads(line)
         for name, kind in times.items():
             fields[name] = _TIME_TYPES[kind].fromisoformat(fields[name])

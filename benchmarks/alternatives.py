@@ -18,13 +18,13 @@ from plainsay.evaluation.finder import score_words
 from plainsay.evaluation.grader import score_paper_corpus
 from plainsay.evaluation.proposer import score_paraphrases
 from plainsay.find.encoding import WordEncoder
-from plainsay.find.finder import NetworkFinder
 from plainsay.models.adapter import Adapter
 from plainsay.models.graph import Graph
 from plainsay.models.loading import Runtime
 from plainsay.models.manifest import ROBERTA, shipped_folder
 from plainsay.models.network import apply_head
-from plainsay.pipeline.context import find_in
+from plainsay.pipeline.context import figures_in
+from plainsay.pipeline.interpreter import UngradedInterpreter
 from plainsay.propose.masked import MaskedModel
 from plainsay.text.edits import substitute
 from plainsay.text.inflection import lemmas
@@ -101,14 +101,16 @@ def _scores(interpreter: Interpreter, store: DataStore) -> dict[str, float]:
 def compare(texts: list[str], data: Path, scored: tuple[str, ...]) -> None:
     """Accuracy takes minutes, so it is measured only for the runtimes in `scored`."""
     store, ours = DataStore(data), {}
-    finder = NetworkFinder(Adapter.open(shipped_folder("finder"), "finder"), Runtime())
-    marked = find_in(first_words(texts, _EXPLAIN_WORDS), lambda: finder, all_words=False)
+    explained = first_words(texts, _EXPLAIN_WORDS)
+    marked = map(figures_in, explained, Interpreter().find_many(explained))
     slots = [each.slot for found in marked for each in found]
     print("\nWords or pairs a second, our speed as a multiple, and F1, Pearson or MRR@10")
     for runtime, size in _ROWS:
         with contextlib.nullcontext() if runtime == OURS else running_on(runtime):
             assembled = None if runtime == OURS else Assembled()
-            interpreter = Interpreter(finder=_FINDERS[size], proposer=assembled)
+            # The assembled proposer grades its own candidates.
+            make = UngradedInterpreter if assembled else Interpreter
+            interpreter = make(finder=_FINDERS[size], proposer=assembled)
             rates = _rates(interpreter, assembled, slots, texts, store)
             wanted = runtime in scored
             scores = _scores(interpreter, store) if wanted else dict.fromkeys(rates, np.nan)

@@ -17,7 +17,7 @@ from plainsay.evaluation.patterns_gold import GoldItem
 from plainsay.evaluation.report import Report
 from plainsay.patterns.arguments import expressions
 from plainsay.patterns.systems import Miner
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 from plainsay.search.engine import Index, open_index
 from plainsay.search.tokens import sentence_id
 

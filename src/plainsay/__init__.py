@@ -3,13 +3,16 @@
 from plainsay.errors import InputError, ModelError, NotEnglishError, PlainsayError, ServiceError
 from plainsay.pipeline.glossary import Glossary
 from plainsay.pipeline.interpreter import Interpreter
+from plainsay.protocols import Finder, Grader, Proposer, Slot
 from plainsay.results import Edit, Explanation, Grade, Metaphor, Paraphrase
 
 __all__ = [
     "Edit",
     "Explanation",
+    "Finder",
     "Glossary",
     "Grade",
+    "Grader",
     "InputError",
     "Interpreter",
     "Metaphor",
@@ -17,5 +20,7 @@ __all__ = [
     "NotEnglishError",
     "Paraphrase",
     "PlainsayError",
+    "Proposer",
     "ServiceError",
+    "Slot",
 ]

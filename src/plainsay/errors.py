@@ -12,6 +12,10 @@ class InputError(PlainsayError, ValueError):
     """A text, file or option cannot be used as given."""
 
 
+class OptionError(InputError):
+    """Options were given that do not go together, or one that is needed was not."""
+
+
 class NotEnglishError(InputError):
     """The text is plainly in another language."""
 

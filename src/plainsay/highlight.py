@@ -2,10 +2,7 @@
 
 from collections.abc import Iterable
 from html import escape
-
-from plainsay.results import Metaphor
-
-_MEANINGS_SHOWN = 4
+from typing import NamedTuple
 
 STYLE = """
 .plainsay { white-space: pre-line; overflow-wrap: anywhere; line-height: 1.75; }
@@ -28,24 +25,31 @@ STYLE = """
 """
 
 
-def highlight(text: str, metaphors: Iterable[Metaphor], *, style: bool = True) -> str:
+class Highlight(NamedTuple):
+    """A span to mark, with the words to show on `hover` and a smaller `note` under them."""
+
+    start: int
+    end: int
+    hover: str
+    note: str
+    unsure: bool
+
+
+def highlight(text: str, marks: Iterable[Highlight], *, style: bool = True) -> str:
     """An HTML fragment. Pass `style=False` on a page that already includes `STYLE`."""
     parts, position = [], 0
-    for metaphor in sorted(metaphors, key=lambda each: (each.start, -each.end)):
-        if metaphor.start >= position:
-            parts += [escape(text[position : metaphor.start]), _mark(text, metaphor)]
-            position = metaphor.end
+    for mark in sorted(marks, key=lambda each: (each.start, -each.end)):
+        if mark.start >= position:
+            parts += [escape(text[position : mark.start]), _mark(text, mark)]
+            position = mark.end
     body = f'<div class="plainsay">{"".join(parts)}{escape(text[position:])}</div>'
     return f"<style>{STYLE}</style>{body}" if style else body
 
 
-def _mark(text: str, metaphor: Metaphor) -> str:
-    meanings = ", ".join(each.text for each in metaphor.paraphrases[:_MEANINGS_SHOWN])
-    unsure = bool(meanings) and not metaphor.sure
-    note = f"{metaphor.kind}, " + ("unsure guess" if unsure else f"score {metaphor.score:.2f}")
-    opening = '<mark class="unsure"' if unsure else "<mark"
+def _mark(text: str, mark: Highlight) -> str:
+    opening = '<mark class="unsure"' if mark.unsure else "<mark"
     return (
-        f'{opening} tabindex="0">{escape(text[metaphor.start : metaphor.end])}'
-        f'<span class="meaning" role="tooltip">{escape(meanings)}<small>{escape(note)}</small>'
-        "</span></mark>"
+        f'{opening} tabindex="0">{escape(text[mark.start : mark.end])}'
+        f'<span class="meaning" role="tooltip">{escape(mark.hover)}'
+        f"<small>{escape(mark.note)}</small></span></mark>"
     )

@@ -1,20 +1,95 @@
-"""What the `Interpreter` asks of a proposer and of a grader."""
+"""What the `Interpreter` asks of a finder, a proposer and a grader, and what it asks about.
+
+Any of the three may have a `version` string, which names it in reports and in a job's journal.
+"""
 
 from collections.abc import Sequence
-from typing import Protocol
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
 
-from plainsay.results import Grade, Paraphrase, Slot
+from plainsay.results import Grade, Kind, Metaphor, Paraphrase
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A span in its sentence.
+
+    Args:
+        text: The sentence.
+        start: The offset in `text` of the span's first character.
+        end: The offset just past its last.
+        kind: What kind of word or phrase it is. "word" and "multi-word" say only how long.
+    """
+
+    text: str
+    start: int
+    end: int
+    kind: Kind
+
+    @property
+    def before(self) -> str:
+        return self.text[: self.start]
+
+    @property
+    def target(self) -> str:
+        return self.text[self.start : self.end]
+
+    @property
+    def after(self) -> str:
+        return self.text[self.end :]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A metaphor on its way through the stages.
+
+    Args:
+        metaphor: What is known of it so far, with its offsets in the whole text.
+        slot: The same words in their sentence.
+        settled: The glossary has chosen its replacement.
+        kept: The glossary forbids a replacement.
+    """
+
+    metaphor: Metaphor
+    slot: Slot
+    settled: bool = False
+    kept: bool = False
+
+
+class Finder(Protocol):
+    """Texts in, metaphors out."""
+
+    def find(self, texts: Sequence[str], all_words: bool) -> list[list[Metaphor]]:
+        """Each text's metaphors, in order and with no overlaps.
+
+        Args:
+            texts: Whole texts, of any length.
+            all_words: Mark every metaphor-related word, not only the figures worth explaining.
+        """
+
+
+@runtime_checkable
+class SpanRater(Protocol):
+    """A finder that can also do this lets a glossary replace a term that it did not mark."""
+
+    def rate(self, slots: Sequence[Slot]) -> list[Metaphor]:
+        """Each slot's span as a metaphor, however low its score."""
 
 
 class Proposer(Protocol):
+    """Offers candidates. The `Interpreter` has them graded, and ranks them again."""
+
     def propose(self, slots: Sequence[Slot], top: int) -> list[list[Paraphrase]]:
-        """For each slot, up to `top` paraphrases, best first, ready to replace its target."""
+        """Each slot's paraphrases, best first, ready to replace its target.
+
+        Args:
+            slots: The spans to paraphrase.
+            top: The most paraphrases wanted for one slot.
+        """
 
 
 class Grader(Protocol):
-    @property
-    def version(self) -> str:
-        """Names the model in reports."""
+    """Judges whether one sentence says plainly what another says with a metaphor."""
 
     def grade(self, pairs: Sequence[tuple[str, str]]) -> list[Grade]:
-        """A grade for each (metaphor, candidate) pair, in order."""
+        """A grade for each (metaphor, candidate) pair of sentences, in order."""

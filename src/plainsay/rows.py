@@ -3,42 +3,49 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import tee
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any
 
 from plainsay.errors import InputError
-from plainsay.formats.tables.columns import find_column, is_blank
-from plainsay.results import Edit, Explanation, Grade, Metaphor, Paraphrase
-
-if TYPE_CHECKING:
-    from plainsay.pipeline.interpreter import Interpreter
-
-Command = Literal["find", "paraphrase", "grade", "explain", "rewrite"]
-Row = dict[str, Any]
-Answer = list[Metaphor] | list[Paraphrase] | Grade | Explanation
+from plainsay.models.manifest import Stage
+from plainsay.pipeline.interpreter import Interpreter
+from plainsay.results import Command
+from plainsay.schema import Answer, Row, Schema
+from plainsay.text.brackets import parse_brackets
+from plainsay.text.names import find_column, is_blank
 
 # The models that each command's results depend on.
-STAGES: dict[Command, tuple[Literal["finder", "proposer", "grader"], ...]] = {
+STAGES: dict[Command, tuple[Stage, ...]] = {
     "find": ("finder",),
     "paraphrase": ("proposer", "grader"),
     "grade": ("grader",),
     "explain": ("finder", "proposer", "grader"),
     "rewrite": ("finder", "proposer", "grader"),
 }
-_DIGITS = 4
 
 
 @dataclass(frozen=True)
 class Task:
-    """A command with its options. `column` is the field that holds the text."""
+    """A command with its own options.
+
+    Args:
+        command: "find", "paraphrase", "grade", "explain" or "rewrite".
+        all_words: For "find", mark every metaphor-related word.
+        top: For "paraphrase", the most paraphrases to give.
+        column: The field of a row that holds the text.
+    """
 
     command: Command
     all_words: bool = False
     top: int = 10
     column: str = "text"
 
+    def schema(self, interpreter: Interpreter) -> Schema:
+        """What the command writes, given the interpreter's options."""
+        return Schema(self.command, interpreter.switched_on())
+
 
 def run_rows(
-    interpreter: "Interpreter",
+    interpreter: Interpreter,
     task: Task,
     rows: Iterable[Mapping[str, Any]],
     *,
@@ -46,14 +53,19 @@ def run_rows(
 ) -> Iterator[Row]:
     """One row out for each row in, lazily and in order, with the user's own fields kept.
 
-    A bad row gains an `error` field. With `keep_going=False` it raises its `InputError`.
+    Args:
+        interpreter: What answers.
+        task: What it is asked.
+        rows: Any iterable of dictionaries.
+        keep_going: A bad row gains an `error` field. If false, it raises its `InputError`.
     """
+    schema = task.schema(interpreter)
     kept, asked = tee(rows)
     questions = (read_question(task, row) for row in asked)
     for answer, row in zip(answer_all(interpreter, task, questions), kept, strict=True):
         if isinstance(answer, InputError) and not keep_going:
             raise answer
-        yield merge(row, added_fields(task.command, answer))
+        yield merge(row, schema.dump(answer))
 
 
 def read_question(task: Task, row: Mapping[str, Any]) -> Any:
@@ -68,7 +80,7 @@ def read_question(task: Task, row: Mapping[str, Any]) -> Any:
 
 
 def answer_all(
-    interpreter: "Interpreter", task: Task, questions: Iterable[Any]
+    interpreter: Interpreter, task: Task, questions: Iterable[Any]
 ) -> Iterator[Answer | InputError]:
     """An answer for each question. A question that is an `InputError` is its own answer."""
     kept, asked = tee(questions)
@@ -88,28 +100,6 @@ def answer_all(
         yield question if isinstance(question, InputError) else answer
 
 
-def added_fields(command: Command, answer: Answer | InputError) -> Row:
-    """An answer as the JSON fields that its command adds to a row."""
-    if isinstance(answer, InputError):
-        return {"error": str(answer)}
-    if isinstance(answer, Grade):
-        return {"grade": round(answer.grade, _DIGITS), "is_paraphrase": answer.is_paraphrase}
-    if isinstance(answer, list):
-        return {
-            "metaphors" if command == "find" else "paraphrases": [
-                _metaphor(each) if isinstance(each, Metaphor) else _paraphrase(each)
-                for each in answer
-            ]
-        }
-    if command == "rewrite":
-        return {"rewritten": answer.rewritten, "edits": [_edit(each) for each in answer.edits]}
-    metaphors = [
-        {**_metaphor(each), "sure": each.sure, "paraphrases": [*map(_paraphrase, each.paraphrases)]}
-        for each in answer.metaphors
-    ]
-    return {"metaphors": metaphors, "rewritten": answer.rewritten}
-
-
 def merge(row: Mapping[str, Any], added: Row) -> Row:
     """Both sets of fields. A user's field that has an added one's name gains the prefix input_."""
     merged = {}
@@ -119,39 +109,6 @@ def merge(row: Mapping[str, Any], added: Row) -> Row:
                 name = f"input_{name}"
         merged[name] = value
     return merged | added
-
-
-def metaphor_from(fields: Mapping[str, Any]) -> Metaphor:
-    """A metaphor back from its JSON form."""
-    paraphrases = tuple(
-        Paraphrase(**{**each, "evidence": tuple(each.get("evidence", ()))})
-        for each in fields.get("paraphrases", ())
-    )
-    return Metaphor(**{**fields, "paraphrases": paraphrases})
-
-
-def _metaphor(metaphor: Metaphor) -> Row:
-    return {
-        "start": metaphor.start,
-        "end": metaphor.end,
-        "text": metaphor.text,
-        "score": round(metaphor.score, _DIGITS),
-        "novelty": round(metaphor.novelty, _DIGITS),
-        "kind": metaphor.kind,
-    }
-
-
-def _paraphrase(paraphrase: Paraphrase) -> Row:
-    fields: Row = {"text": paraphrase.text, "score": round(paraphrase.score, _DIGITS)}
-    if paraphrase.grade is not None:
-        fields["grade"] = round(paraphrase.grade, _DIGITS)
-    if paraphrase.evidence:
-        fields["evidence"] = list(paraphrase.evidence)
-    return fields
-
-
-def _edit(edit: Edit) -> Row:
-    return {"start": edit.start, "end": edit.end, "replacement": edit.replacement}
 
 
 def _text(row: Mapping[str, Any], wanted: str) -> str:
@@ -168,8 +125,6 @@ def _text(row: Mapping[str, Any], wanted: str) -> str:
 def _span(text: str, row: Mapping[str, Any]) -> tuple[str, int, int]:
     start, end = (row.get(find_column(row, name) or name) for name in ("start", "end"))
     if is_blank(start) and is_blank(end):
-        from plainsay.text.brackets import parse_brackets
-
         return parse_brackets(text)
     return text, _offset("start", start), _offset("end", end)
 

@@ -8,7 +8,7 @@ import requests
 from plainsay.errors import ServiceError
 from plainsay.propose.chat import ChatProposer
 from plainsay.propose.chat_wording import messages_for
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 
 SLOTS = [
     Slot("Prices soared last year.", 7, 13, "verb"),

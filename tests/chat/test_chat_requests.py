@@ -9,7 +9,7 @@ import pytest
 
 from plainsay.errors import InputError, ServiceError
 from plainsay.propose.chat import ChatProposer
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 
 SLOT = Slot("Prices soared.", 7, 13, "verb")
 

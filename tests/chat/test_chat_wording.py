@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plainsay.propose.chat_wording import messages_for, replacements_in
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 
 
 def slot(marked):

@@ -5,14 +5,17 @@ import re
 import signal
 
 from plainsay import Edit, Explanation, Grade, InputError, Metaphor, NotEnglishError, Paraphrase
-from plainsay.pipeline.batching import check_text, run_batched
+from plainsay.pipeline.batching import run_batched
+from plainsay.pipeline.options import Options
+from plainsay.text.checks import check_text
 
 MEANINGS = {"stirred": "caused", "soared": "rose", "melted": "vanished", "fox": "trickster"}
 UNSURE = {"fox"}
 
 
-class WordListInterpreter:
+class WordListInterpreter(Options):
     def __init__(self, **settings):
+        super().__init__(**settings)
         self.settings = settings
         self.answered = 0
         self.stop_after = int(os.environ.get("STOP_AFTER", -1))

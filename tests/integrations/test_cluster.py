@@ -21,7 +21,8 @@ from plainsay.formats.output.row_result import RowResult
 from plainsay.integrations.cluster import pipeline
 from plainsay.integrations.cluster.inputs import Inputs
 from plainsay.integrations.cluster.parquet import write_parquet
-from plainsay.rows import STAGES, Task, added_fields, read_question, run_rows
+from plainsay.rows import STAGES, Task, read_question, run_rows
+from plainsay.schema import Schema
 
 MORTAL = [sys.executable, str(Path(__file__).with_name("mortal_worker.py"))]
 
@@ -112,8 +113,8 @@ def test_parquet_holds_every_added_field_and_keeps_the_users_types(command, answ
     given = pa.table(
         {"n": pa.array([1], pa.int8()), "price": [decimal.Decimal("1.10")], "error": [b"\xff"]}
     )
-    [fields], added, file = given.to_pylist(), added_fields(command, answer), io.BytesIO()
-    write_parquet(file, [RowResult("", "", fields, "text", added)], given.schema, command)
+    [fields], added, file = given.to_pylist(), Schema(command).dump(answer), io.BytesIO()
+    write_parquet(file, [RowResult("", "", fields, "text", added)], given.schema, Schema(command))
     written = pq.read_table(file)
     assert written.schema.types[:3] == given.schema.types
     own = {"n": 1, "price": fields["price"], "input_error": b"\xff"}

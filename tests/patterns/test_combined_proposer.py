@@ -5,7 +5,8 @@ from plainsay.patterns.evidence import attest
 from plainsay.patterns.pairs import noun_terms
 from plainsay.patterns.preferences import Preferences
 from plainsay.patterns.systems import Miner
-from plainsay.results import Paraphrase, Slot
+from plainsay.protocols import Slot
+from plainsay.results import Paraphrase
 from plainsay.search.engine import open_index
 from plainsay.search.searcher import searcher
 from plainsay.text.brackets import parse_brackets

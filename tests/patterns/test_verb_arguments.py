@@ -3,7 +3,7 @@ import pytest
 from plainsay.errors import ModelError
 from plainsay.patterns.arguments import expressions, parser
 from plainsay.patterns.pairs import Pair
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 from plainsay.text.brackets import parse_brackets
 
 pytestmark = pytest.mark.usefixtures("spacy_model")

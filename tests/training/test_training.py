@@ -14,7 +14,7 @@ from plainsay.models.cache import ensure_prepared
 from plainsay.models.loading import Runtime
 from plainsay.models.network import Network
 from plainsay.propose.masked import MaskedModel
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 from plainsay.training import loop
 from plainsay.training.finder import targets as finder_data
 from plainsay.training.finder import task as finder

@@ -10,7 +10,9 @@ import pytest
 import uvicorn
 
 from plainsay import Explanation, Grade, InputError, Metaphor, NotEnglishError, Paraphrase
-from plainsay.pipeline.batching import check_text, run_batched
+from plainsay.pipeline.batching import run_batched
+from plainsay.pipeline.options import Options
+from plainsay.text.checks import check_text
 from plainsay.text.edits import apply_edits, edit_for
 from plainsay.web.app import create_app
 
@@ -22,7 +24,7 @@ MEANINGS = {
 }
 
 
-class ListedWords:
+class ListedWords(Options):
     """Stands in for the models. It waits at `gate` before it reads a text that says "slowly"."""
 
     def __init__(self):

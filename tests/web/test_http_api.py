@@ -6,6 +6,7 @@ import httpx2
 import pytest
 
 from plainsay import ModelError
+from plainsay.pipeline.options import Options
 from plainsay.rows import STAGES, Task, run_rows
 from plainsay.web import schemas
 from plainsay.web.app import create_app
@@ -13,13 +14,6 @@ from plainsay.web.app import create_app
 TEXT = "😀 Prices soared in May."
 ROW = {"text": TEXT, "start": 9, "end": 15, "candidate": "Prices rose in May."}
 FIELDS = {"paraphrase": ["text", "start", "end"], "grade": ["text", "candidate"]}
-ANSWERS = {
-    "find": schemas.Found,
-    "paraphrase": schemas.Paraphrased,
-    "grade": schemas.Graded,
-    "explain": schemas.Explained,
-    "rewrite": schemas.Rewritten,
-}
 
 
 @pytest.mark.parametrize("command", STAGES)
@@ -29,7 +23,9 @@ def test_each_command_gives_the_documented_row(client, listed, command):
     assert client.post(f"/api/{command}", json=row).json() == expected
     batch = client.post(f"/api/{command}/batch", json={"rows": [{"id": 7, **row}]}).json()
     assert batch == {"rows": [{"id": 7, **expected}], "models": listed.versions(*STAGES[command])}
-    documented = ANSWERS[command].model_validate(expected).model_dump(exclude_unset=True)
+    documented = (
+        schemas.answer_model(command).model_validate(expected).model_dump(exclude_unset=True)
+    )
     assert row | documented == expected
 
 
@@ -75,7 +71,7 @@ def test_bad_input_is_explained(client, path, content, cause):
 
 
 def test_a_missing_model_is_not_the_callers_fault(serve):
-    class Offline:
+    class Offline(Options):
         def find_many(self, *arguments, **options):
             raise ModelError("Could not download the model.")
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from plainsay.cli.lazy_group import LazyGroup
-from plainsay.errors import PlainsayError
+from plainsay.errors import OptionError, PlainsayError
 
 
 class RootGroup(LazyGroup):
@@ -23,6 +23,8 @@ class RootGroup(LazyGroup):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
+        except OptionError as error:
+            raise click.UsageError(str(error)) from error
         except (PlainsayError, OSError) as error:
             raise click.ClickException(str(error)) from error
 

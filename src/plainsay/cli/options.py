@@ -2,73 +2,28 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, get_args
 
 import click
 
 from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS
-
-if TYPE_CHECKING:
-    from plainsay.pipeline.interpreter import Interpreter
+from plainsay.jobs import Files
+from plainsay.jobs.outputs import formats_of
+from plainsay.pipeline import interpreter
+from plainsay.pipeline.options import DeclaredOption, declared_options
+from plainsay.results import Command
 
 Decorator = Callable[[Any], Any]
 
-ROW_FORMATS = ("text", "json", "jsonl", "csv", "tsv", "xlsx")
-MARK_FORMATS = (*ROW_FORMATS, "html", "conll")
-
-EXPLAIN_SETTINGS = (
-    *("glossary", "caution", "corpus", "endpoint", "endpoint_model"),
-    *("finder", "proposer", "grader"),
-)
-
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-_SETTINGS: dict[str, dict[str, Any]] = {
-    "finder": {"type": FOLDER, "help": "Use a finder made by `plainsay train finder`."},
-    "proposer": {"type": FOLDER, "help": "Use a proposer made by `plainsay train proposer`."},
-    "grader": {"type": FOLDER, "help": "Use a grader made by `plainsay train`."},
-    "glossary": {
-        "type": click.Path(exists=True, dir_okay=False, path_type=Path),
-        "help": "One entry a line: `term` to keep it, or `term = replacement` to prefer that.",
-    },
-    "caution": {
-        "type": click.FloatRange(0, 1),
-        "metavar": "0..1",
-        "help": "Higher rewrites fewer metaphors, with fewer mistakes.",
-    },
-    "corpus": {
-        "metavar": "INDEX",
-        "help": "Also draw on a corpus made by `plainsay corpus index`.",
-    },
-    "endpoint": {
-        "metavar": "URL",
-        "help": "Also ask this OpenAI-compatible chat endpoint. Sentences are sent to it.",
-    },
-    "endpoint_model": {"metavar": "NAME", "help": "The model to ask for at --endpoint."},
-    "threads": {"type": click.IntRange(1), "metavar": "N", "help": "Processor threads to use."},
-    "device": {"type": click.Choice(["cpu", "cuda"]), "help": "Where the models run."},
-}
+_PATHS = {"folder": FOLDER, "file": click.Path(exists=True, dir_okay=False, path_type=Path)}
 
 
-@dataclass(frozen=True)
-class Files:
-    """Where a command reads and writes."""
-
-    inputs: tuple[str, ...] = ()
-    input_format: str | None = None
-    column: str | None = None
-    output: Path | None = None
-    format: str | None = None
-    by: str | None = None
-    overwrite: bool = False
-    restart: bool = False
-    quiet: bool = False
-    formats: tuple[str, ...] = ROW_FORMATS
-
-
-def file_options(formats: tuple[str, ...] = ROW_FORMATS) -> Decorator:
-    """Add --input, --output and the rest. The command gets them as one argument, `files`."""
+def file_options(command: Command) -> Decorator:
+    """Add --input, --output and the rest. The command gets them as `files` and `quiet`."""
+    formats = formats_of(command)
     options = [
         click.option(
             "-i",
@@ -107,28 +62,36 @@ def file_options(formats: tuple[str, ...] = ROW_FORMATS) -> Decorator:
         click.option("-q", "--quiet", is_flag=True, help="Show no progress."),
     ]
     names = [field.name for field in fields(Files)]
-    return _gather(options, names, "files", lambda given: Files(**given, formats=formats))
+    return _gather(options, names, "files", lambda given: Files(**given))
 
 
-def interpreter_options(*names: str) -> Decorator:
-    """Add the named `Interpreter` settings, --threads and --device.
+def interpreter_options(command: Command | None = None) -> Decorator:
+    """Add the `Interpreter`'s options for a command, or by default all of them.
 
     The command gets the ones that the user gave as one dictionary, `settings`.
     """
-    names = (*names, "threads", "device")
-    options = [click.option(f"--{name.replace('_', '-')}", **_SETTINGS[name]) for name in names]
-    return _gather(options, list(names), "settings", dict)
+    declared = declared_options(command)
+    return _gather([*map(_flag, declared)], [each.name for each in declared], "settings", dict)
 
 
-def build_interpreter(settings: dict[str, Any]) -> "Interpreter":
-    from plainsay.pipeline.glossary import Glossary
-    from plainsay.pipeline.interpreter import Interpreter
+def _flag(option: DeclaredOption) -> Decorator:
+    offer, types = option.offer, (option.annotation, *get_args(option.annotation))
+    details: dict[str, Any] = {}
+    if offer.path:
+        details["type"] = _PATHS[offer.path]
+    elif option.choices:
+        details["type"] = click.Choice(option.choices)
+    elif bool in types:
+        details["is_flag"] = True
+    elif float in types or int in types:
+        numbers: Any = click.FloatRange if float in types else click.IntRange
+        details["type"] = numbers(offer.least, offer.most)
+    name = f"--{option.name.replace('_', '-')}"
+    return click.option(name, default=None, metavar=offer.metavar, help=offer.help, **details)
 
-    if "endpoint_model" in settings and "endpoint" not in settings:
-        raise click.UsageError("--endpoint-model needs --endpoint.")
-    if "glossary" in settings:
-        settings = {**settings, "glossary": Glossary.read(settings["glossary"])}
-    return Interpreter(**settings)
+
+def build_interpreter(settings: dict[str, Any]) -> interpreter.Interpreter:
+    return interpreter.Interpreter(**settings)
 
 
 def _gather(

@@ -3,50 +3,62 @@
 import sys
 import threading
 import time
-from types import TracebackType
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from plainsay.cli.view import printable
 from plainsay.formats.output.row_result import RowResult
+from plainsay.jobs.job import Progress
+from plainsay.jobs.outputs import is_stream
+from plainsay.models.manifest import PREPARING
 
 _TERMINAL_SECONDS, _LOG_SECONDS = 1.0, 15.0
+_INTERRUPTED = 130
 _WAITING = "Working [{elapsed}]"
 _COUNT = "{n} done [{elapsed}{postfix}]"
 _BAR = "{l_bar}{bar}| {n}/{total} [{elapsed}<{remaining}{postfix}]"
 
 
-class Progress:
+class StatusLine(Progress):
     """A status line that a terminal redraws each second, and a log gets four times a minute.
 
     A thread draws it, so that it moves while one long document is being worked on.
     """
 
-    def __init__(self, *, quiet: bool, total: int | None = None) -> None:
-        self.done = self.failed = self.words = 0
-        self._total = total
-        self._resumed = 0
+    def __init__(self, *, quiet: bool) -> None:
+        super().__init__()
+        self.wants_total = not quiet and sys.stderr.isatty()
+        self._words = self._resumed = 0
         self._quiet = quiet
         self._started = time.monotonic()
         self._stopped = threading.Event()
         self._drawing = threading.Lock()
         self._width = 0
 
-    def __enter__(self) -> "Progress":
+    @contextmanager
+    def reporting(self, output: Path | None) -> Iterator[None]:
+        """Draw while a job runs, then say how it ended and set the exit status."""
         if not self._quiet:
             threading.Thread(target=self._draw, daemon=True).start()
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
-    ) -> None:
-        self.hide()
+        try:
+            yield
+        except KeyboardInterrupt:
+            resumes = self.done and not is_stream(output)
+            self.say("Stopped." + " Run the same command again to resume." * bool(resumes))
+            sys.exit(_INTERRUPTED)
+        finally:
+            self.hide()
+        if self.failed:
+            self.say(f"{self.failed:,} of {self.done:,} failed. The rest were done.")
+            sys.exit(1)
+        if not self._quiet and not is_stream(output):
+            self.say(f"Wrote {output}.")
 
     def count(self, result: RowResult, *, resumed: bool = False) -> None:
-        self.done += 1
         self._resumed += resumed
-        self.words += 0 if resumed else len(result.text.split())
-        if result.problem:
-            self.failed += 1
-            self.say(result.problem)
+        self._words += 0 if resumed else len(result.text.split())
+        super().count(result, resumed=resumed)
 
     def say(self, message: str) -> None:
         with self._drawing:
@@ -71,17 +83,17 @@ class Progress:
             elapsed = time.monotonic() - self._started
             line = tqdm.format_meter(
                 self.done,
-                self._total,
+                self.total,
                 elapsed,
                 ncols=78 if on_terminal else None,
                 ascii=True,
                 initial=self._resumed,
-                postfix=f"{self.words / elapsed:,.0f} words/s",
-                bar_format=(_BAR if self._total else _COUNT) if self.done else _WAITING,
+                postfix=f"{self._words / elapsed:,.0f} words/s",
+                bar_format=(_BAR if self.total else _COUNT) if self.done else _WAITING,
             )
             with self._drawing:
                 # A model's first download draws its own bar, which this one would overwrite.
-                if not self._stopped.is_set() and not getattr(tqdm, "_instances", None):
+                if not self._stopped.is_set() and not PREPARING.is_set():
                     self._erase()
                     print(line, end="" if on_terminal else "\n", file=sys.stderr, flush=True)
                     self._width = len(line) if on_terminal else 0

@@ -11,9 +11,9 @@ from typing import IO, Any
 import click
 
 from plainsay.formats.output.row_result import RowResult
-from plainsay.formats.tables.columns import find_column
-from plainsay.results import Metaphor
-from plainsay.rows import Command, Task, read_question
+from plainsay.results import Command, Metaphor
+from plainsay.rows import Task, read_question
+from plainsay.text.names import find_column
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\r\s*\r")
@@ -30,13 +30,8 @@ def printable(text: str) -> str:
 
 
 def write_view(
-    file: IO[bytes], command: Command, results: Iterable[RowResult], *, single: bool
+    file: IO[bytes], command: Command, results: Iterable[RowResult], single: bool
 ) -> None:
-    if command == "rewrite":
-        for result in results:
-            text = result.added.get("rewritten", result.text)
-            file.write((text if text.endswith("\n") else text + "\n").encode(errors="replace"))
-        return
     on_screen = file is sys.stdout.buffer
     wanted = file.isatty() or (on_screen and bool(os.environ.get("FORCE_COLOR")))
     view = _View(colour=wanted and not os.environ.get("NO_COLOR"))

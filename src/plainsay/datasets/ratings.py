@@ -12,8 +12,7 @@ from plainsay.datasets.ratings_raters import PARAPHRASE_ABOVE, find_rogues
 from plainsay.datasets.ratings_table import parse_grade, parse_sentence, read_rating_rows
 from plainsay.datasets.store import DataStore
 from plainsay.errors import InputError
-from plainsay.formats.sources import TABLE_KINDS, kind_of
-from plainsay.text.decoding import read_text
+from plainsay.formats.sources import TABLE_KINDS, kind_of, read_text
 
 PAPER_CORPUS = "bizzoni-lappin/metaphor_paraphrase_corpus.txt"
 

@@ -10,8 +10,9 @@ from typing import Any
 
 from plainsay.datasets.ratings_raters import Pair, Rating
 from plainsay.errors import InputError
-from plainsay.formats.tables.columns import TableRow, find_column, is_blank
+from plainsay.formats.tables.columns import TableRow
 from plainsay.formats.tables.scanning import read_table
+from plainsay.text.names import find_column, is_blank
 
 _METAPHOR = ("text", "metaphor", "sentence", "reference")
 _CANDIDATE = ("candidate", "paraphrase")

@@ -17,7 +17,7 @@ from plainsay.evaluation.patterns_gold import GoldItem
 from plainsay.formats.output.table_writer import write_table
 from plainsay.formats.tables.scanning import read_table
 from plainsay.patterns.arguments import expressions
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 
 if TYPE_CHECKING:
     from plainsay.pipeline.interpreter import Interpreter

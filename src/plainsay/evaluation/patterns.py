@@ -13,7 +13,8 @@ from plainsay.evaluation.report import Score, bootstrap, reciprocal_rank
 from plainsay.patterns.combined import CombinedProposer
 from plainsay.patterns.pairs import RELATIONS, Relation
 from plainsay.patterns.systems import SYSTEMS, Miner
-from plainsay.results import Paraphrase, Slot
+from plainsay.protocols import Slot
+from plainsay.results import Paraphrase
 
 if TYPE_CHECKING:
     from plainsay.pipeline.interpreter import Interpreter

@@ -7,12 +7,15 @@ from pathlib import Path
 from plainsay.datasets import munch
 from plainsay.datasets.store import DataStore, Split
 from plainsay.errors import InputError
-from plainsay.formats.tables.columns import TableRow, is_blank
+from plainsay.formats.tables.columns import TableRow
 from plainsay.formats.tables.scanning import read_table
 from plainsay.patterns.arguments import Expression, expressions
 from plainsay.patterns.pairs import Pair, verb_lemma
-from plainsay.results import Slot
+from plainsay.pipeline.context import slot_at
+from plainsay.protocols import Slot
 from plainsay.rows import Task, read_question
+from plainsay.text.checks import check_span
+from plainsay.text.names import is_blank
 
 _ANSWERS = ("answers", "paraphrases", "gold")
 
@@ -67,8 +70,7 @@ def _item(row: TableRow) -> GoldItem:
     span = read_question(Task("paraphrase"), row.fields)
     if isinstance(span, InputError):
         raise span
-    text, start, end = span
-    [expression] = expressions([Slot(text, start, end, "verb")])
+    [expression] = expressions([slot_at(*check_span(span))])
     if expression is None:
         raise InputError("Found no marked verb with a noun. Fill in verb, noun and relation.")
     return GoldItem(expression.pair, tuple(map(expression.inflect, verbs)), expression)

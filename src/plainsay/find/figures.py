@@ -1,18 +1,20 @@
 """From word scores to the figures that a reader would want explained, each as one span."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from plainsay.find.encoding import BEGINS, FIGURE, SHAPE, SHAPES
-from plainsay.find.finder import KIND_OF_TAG, ScoredSentence
+from plainsay.find.encoding import BEGINS, FIGURE, NOVELTY, SHAPE, SHAPES, TAG, TAGS
 from plainsay.lexicon.idioms import idioms
 from plainsay.models.adapter import Floats
 from plainsay.models.network import sigmoid
 from plainsay.results import Kind, Metaphor
 from plainsay.text.function_words import FUNCTION_WORDS, NEGATIONS, PARTICLES, PREPOSITIONS
+from plainsay.text.words import Word
 
+KIND_OF_TAG: dict[str, Kind] = {"VERB": "verb", "NOUN": "noun", "ADJ": "adjective", "ADV": "adverb"}
 _KIND_OF_SHAPE: dict[str, Kind] = {
     "p": "phrasal verb",
     "i": "idiom",
@@ -22,6 +24,25 @@ _KIND_OF_SHAPE: dict[str, Kind] = {
 }
 # A word inside a figure needs less evidence than the figure itself.
 _INSIDE = 0.3
+
+
+@dataclass(frozen=True)
+class ScoredSentence:
+    """`outputs` has a row for each of `words`, whose offsets are into `text`."""
+
+    text: str
+    words: list[Word]
+    outputs: Floats
+
+    def tag(self, index: int) -> str:
+        return TAGS[self.outputs[index, TAG].argmax()]
+
+    def metaphor(self, first: int, stop: int, score: float, kind: Kind) -> Metaphor:
+        start, end = self.words[first].start, self.words[stop - 1].end
+        novelty = float(self.outputs[first:stop, NOVELTY].max().clip(-1, 1))
+        return Metaphor(
+            start, end, self.text[start:end], round(float(score), 3), round(novelty, 3), kind
+        )
 
 
 class _Span(NamedTuple):

@@ -1,42 +1,33 @@
 """Scoring every word of a sentence with the finder's network."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from plainsay.find.encoding import METAPHOR, NOVELTY, TAG, TAGS, WordEncoder
-from plainsay.models.adapter import Adapter, Floats
+from plainsay.find.encoding import FIGURE, METAPHOR, WordEncoder
+from plainsay.find.figures import KIND_OF_TAG, ScoredSentence, find_figures
+from plainsay.models.adapter import Adapter
 from plainsay.models.loading import Runtime
 from plainsay.models.network import apply_head, sigmoid
-from plainsay.results import Kind, Metaphor
-from plainsay.text.words import Word
+from plainsay.protocols import Slot
+from plainsay.results import Metaphor
+from plainsay.text.language import is_foreign_sentence
+from plainsay.text.sentences import split_sentences
+from plainsay.text.words import Word, split_words
 
-KIND_OF_TAG: dict[str, Kind] = {"VERB": "verb", "NOUN": "noun", "ADJ": "adjective", "ADV": "adverb"}
 # A long sentence is read in overlapping windows, each trusted away from its edges.
 _WINDOW, _MARGIN = 192, 32
-
-
-@dataclass(frozen=True)
-class ScoredSentence:
-    """`outputs` has a row for each of `words`, whose offsets are into `text`."""
-
-    text: str
-    words: list[Word]
-    outputs: Floats
-
-    def tag(self, index: int) -> str:
-        return TAGS[self.outputs[index, TAG].argmax()]
-
-    def metaphor(self, first: int, stop: int, score: float, kind: Kind) -> Metaphor:
-        start, end = self.words[first].start, self.words[stop - 1].end
-        novelty = float(self.outputs[first:stop, NOVELTY].max().clip(-1, 1))
-        return Metaphor(
-            start, end, self.text[start:end], round(float(score), 3), round(novelty, 3), kind
-        )
+_SENTENCES_AT_ONCE = 2048
 
 
 class NetworkFinder:
+    """The default `Finder`.
+
+    Args:
+        adapter: The trained model.
+        runtime: Where it runs.
+    """
+
     def __init__(self, adapter: Adapter, runtime: Runtime) -> None:
         self._network = runtime.load(adapter)
         self._encoder = WordEncoder(self._network.tokenizer)
@@ -44,6 +35,39 @@ class NetworkFinder:
         self._weight, self._bias = tensors["head.weight"], tensors["head.bias"]
         self.metaphor_threshold: float = adapter.settings["metaphor_threshold"]
         self.figure_threshold: float = adapter.settings["figure_threshold"]
+
+    def find(self, texts: Sequence[str], all_words: bool) -> list[list[Metaphor]]:
+        spans = [
+            (number, span)
+            for number, text in enumerate(texts)
+            for span in split_sentences(text)
+            if not is_foreign_sentence(text[span[0] : span[1]])
+        ]
+        found: list[list[Metaphor]] = [[] for _ in texts]
+        for at in range(0, len(spans), _SENTENCES_AT_ONCE):
+            part = spans[at : at + _SENTENCES_AT_ONCE]
+            scored = self.score([(texts[n], split_words(texts[n], *span)) for n, span in part])
+            for (number, _), sentence in zip(part, scored, strict=True):
+                found[number] += (
+                    self.all_words(sentence)
+                    if all_words
+                    else find_figures(sentence, self.figure_threshold)
+                )
+        return found
+
+    def rate(self, slots: Sequence[Slot]) -> list[Metaphor]:
+        rated = []
+        scored = self.score([(slot.text, split_words(slot.text)) for slot in slots])
+        for slot, sentence in zip(slots, scored, strict=True):
+            rows = [
+                i for i, w in enumerate(sentence.words) if w.start < slot.end and w.end > slot.start
+            ]
+            score = sigmoid(sentence.outputs[rows][:, [METAPHOR, FIGURE]].max())
+            kind = (
+                KIND_OF_TAG.get(sentence.tag(rows[0]), "word") if len(rows) == 1 else "multi-word"
+            )
+            rated.append(sentence.metaphor(rows[0], rows[-1] + 1, score, kind))
+        return rated
 
     def score(self, sentences: Sequence[tuple[str, list[Word]]]) -> list[ScoredSentence]:
         encoded = [self._encoder.encode(words) for _, words in sentences]

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from plainsay.errors import InputError
-from plainsay.formats.sources import Source
-from plainsay.text.decoding import open_text, read_lines
+from plainsay.formats.sources import Source, open_text
+from plainsay.text.decoding import read_lines
 from plainsay.text.words import split_words
 
 _LITERAL = re.compile(r"0(\.0)?|o|l|lit|literal|no?|false|_|-", re.IGNORECASE)

@@ -8,16 +8,16 @@ from typing import Any
 
 from plainsay.errors import InputError, MissingExtraError
 from plainsay.formats.documents.document import Document, Prose, plain_document
-from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS, Source, list_sources
+from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS, Source, list_sources, open_text
 from plainsay.formats.tables.columns import (
     SAMPLE_ROWS,
     choose_text_column,
-    find_column,
     has_columns,
     missing_columns,
 )
 from plainsay.formats.tables.scanning import scan_table
-from plainsay.text.decoding import check_decoded, open_text, read_whole
+from plainsay.text.decoding import check_decoded, read_whole
+from plainsay.text.names import find_column
 
 PART_CHARACTERS = 1_000_000
 

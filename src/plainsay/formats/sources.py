@@ -13,6 +13,7 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 
 from plainsay.errors import InputError, PlainsayError
+from plainsay.text.decoding import decode, read_whole
 
 TABLE_KINDS = ("csv", "tsv", "xlsx", "json", "jsonl")
 DOCUMENT_KINDS = ("txt", "md", "html", "docx", "pdf", "srt", "vtt")
@@ -109,6 +110,21 @@ class Source:
                 f"{self.name} unpacks to over {MOST_UNPACKED_BYTES // 10**6} MB. "
                 "Split it, or save it as text, CSV or JSONL."
             )
+
+
+@contextmanager
+def open_text(path: str | Path | Source) -> Iterator[io.TextIOWrapper]:
+    """A text file in whatever encoding it has, with its line ends as they are."""
+    source = Source.of(path)
+    with source.open() as file, decode(file, source.name) as text:
+        yield text
+
+
+def read_text(path: str | Path | Source) -> str:
+    """The whole of a text file."""
+    source = Source.of(path)
+    with open_text(source) as file:
+        return read_whole(file, source.name)
 
 
 def kind_of(path: str | PurePath) -> str:

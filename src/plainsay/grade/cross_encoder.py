@@ -8,10 +8,9 @@ from plainsay.grade.encoding import encode_pair
 from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.models.network import apply_head, sigmoid
-from plainsay.results import Grade
+from plainsay.results import PARAPHRASE_FROM, Grade
 from plainsay.text.words import fingerprint
 
-PARAPHRASE_FROM = 2.5
 # The paper's grade for "similar, but no paraphrase". A metaphor does not explain itself.
 _UNCHANGED = 2.0
 

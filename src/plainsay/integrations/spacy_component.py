@@ -10,10 +10,10 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import raise_error
 
 from plainsay.errors import InputError
-from plainsay.pipeline.glossary import Glossary
 from plainsay.pipeline.interpreter import Interpreter
 from plainsay.results import Metaphor
-from plainsay.rows import Answer, Task, added_fields, answer_all, metaphor_from
+from plainsay.rows import Task, answer_all
+from plainsay.schema import Answer, load
 
 SPANS_KEY = "metaphors"
 # Results are stored as plain data, so they survive `DocBin` and `nlp.pipe(n_process=...)`.
@@ -28,17 +28,29 @@ _DATA_KEY = "plainsay"
 def make_component(
     nlp: Language, name: str, command: str, all_words: bool, options: dict[str, Any]
 ) -> "MetaphorComponent":
-    """`options` are the arguments of `Interpreter`. A glossary is given as its file's path."""
+    """The factory behind `nlp.add_pipe("plainsay")`.
+
+    Args:
+        nlp: The pipeline, which spaCy passes.
+        name: The component's name in it.
+        command: "explain", or "find" to mark metaphors without their paraphrases.
+        all_words: With "find", mark every metaphor-related word.
+        options: The keywords of `Interpreter`. A glossary is given as its file's path.
+    """
     if command not in ("explain", "find") or (all_words and command != "find"):
         raise InputError('Set "command" to "explain" or "find". Only "find" takes "all_words".')
-    if isinstance(options.get("glossary"), str):
-        options = {**options, "glossary": Glossary.read(options["glossary"])}
     task = Task("find" if command == "find" else "explain", all_words=all_words)
     return MetaphorComponent(Interpreter(**options), task, name)
 
 
 class MetaphorComponent:
-    """Needs only a tokenizer before it, so `spacy.blank("en")` is enough."""
+    """Needs only a tokenizer before it, so `spacy.blank("en")` is enough.
+
+    Args:
+        interpreter: What answers.
+        task: What it is asked: "explain" or "find".
+        name: The component's name, for spaCy's error handler.
+    """
 
     def __init__(self, interpreter: Interpreter, task: Task, name: str = "plainsay") -> None:
         self.interpreter = interpreter
@@ -67,7 +79,7 @@ class MetaphorComponent:
     def _annotate(self, doc: Doc, answer: Answer | InputError) -> Doc:
         if isinstance(answer, InputError):
             raise answer
-        fields = added_fields(self.task.command, answer)
+        fields = self.task.schema(self.interpreter).dump(answer)
         doc.user_data[_DATA_KEY] = fields
         # spaCy's tokens may be wider than a metaphor. `span._.metaphor` has the exact offsets.
         spans = [
@@ -86,11 +98,13 @@ def _first_overlapping(doc: Doc, start: int, end: int) -> Metaphor | None:
     found = _stored(doc, "metaphors", ())
     index = bisect_right(found, start, key=lambda each: each["end"])
     overlaps = index < len(found) and found[index]["start"] < end
-    return metaphor_from(found[index]) if overlaps else None
+    return load(Metaphor, found[index]) if overlaps else None
 
 
 Doc.set_extension(
-    "metaphors", getter=lambda doc: [*map(metaphor_from, _stored(doc, "metaphors", ()))], force=True
+    "metaphors",
+    getter=lambda doc: [load(Metaphor, each) for each in _stored(doc, "metaphors", ())],
+    force=True,
 )
 Doc.set_extension("rewritten", getter=lambda doc: _stored(doc, "rewritten"), force=True)
 Span.set_extension(

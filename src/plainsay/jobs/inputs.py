@@ -1,36 +1,34 @@
-"""What a command was given to read: arguments, a pipe, files or folders."""
+"""What a job reads: a pipe, files or folders."""
 
 import io
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
-import click
-
-from plainsay.cli.options import Files
 from plainsay.errors import InputError
 from plainsay.formats.reading import Record, read_records
 from plainsay.formats.sources import TABLE_KINDS, Source, list_sources
-from plainsay.rows import Task
+from plainsay.rows import Task, read_question
 
 PIPE = "standard input"
 _SNIFFED_BYTES = 65_536
 
+Named = tuple[str, Record]  # A record, after the name of its file.
+Reader = Callable[[Source, str | None, Sequence[str]], Iterator[Record]]
 
-def open_sources(files: Files) -> list[Source]:
-    if not files.inputs and sys.stdin.isatty():
-        raise click.UsageError("Give a text in quotes, or a file with --input, or pipe text in.")
+
+def open_sources(
+    inputs: Sequence[str | Path], kind: str | None, say: Callable[[str], object]
+) -> list[Source]:
+    """The files that `inputs` name. `say` is told of those in a folder that are left out."""
     sources, skipped = [], list[Path]()
-    for name in dict.fromkeys(files.inputs or ["-"]):
-        if name == "-":
-            sources.append(_pipe(files.input_format))
-        else:
-            sources += list_sources([name], files.input_format, skipped.append)
+    for name in dict.fromkeys(inputs):
+        sources += [_pipe(kind)] if name == "-" else list_sources([name], kind, skipped.append)
     if skipped:
         named = ", ".join(path.name for path in skipped[:3]) + (", …" if skipped[3:] else "")
-        click.echo(f"Left out {len(skipped)} of another format: {named}", err=True)
+        say(f"Left out {len(skipped)} of another format: {named}")
     return sources
 
 
@@ -47,17 +45,26 @@ def _pipe(kind: str | None) -> Source:
     return Source(PIPE, kind, stream)
 
 
-def read_all(task: Task, sources: Sequence[Source], files: Files) -> Iterator[tuple[str, Record]]:
-    """Each record, after its source's name."""
+def read_all(
+    task: Task, sources: Sequence[Source], column: str | None, read: Reader = read_records
+) -> Iterator[Named]:
+    """Each record, after its source's name. Rows from several files gain a `source` field."""
     required = ["candidate"] if task.command == "grade" else []
     for source in sources:
-        is_table = source.kind in TABLE_KINDS
-        if len(sources) == 1 and not is_table and (required or files.column):
+        is_table = source.kind in (*TABLE_KINDS, "parquet")
+        if len(sources) == 1 and not is_table and (required or column):
             raise InputError(
                 f"{source.name} is not a table, so it has no column "
-                f"{files.column or required[0]!r}. If it is one, give its --input-format."
+                f"{column or required[0]!r}. If it is one, give its --input-format."
             )
-        for record in read_records(source, files.column, required):
+        for record in read(source, column, required):
             if is_table and len(sources) > 1 and "source" not in record.fields:
                 record = replace(record, fields={"source": source.name, **record.fields})
             yield source.name, record
+
+
+def question_in(task: Task, record: Record) -> Any:
+    """What the interpreter is to be asked about a record, or else its `InputError`."""
+    if record.error:
+        return InputError(record.error)
+    return read_question(replace(task, column=record.column), record.fields)

@@ -1,56 +1,111 @@
-"""One run of a command over records: in order, in flat memory, and resumable."""
+"""The job loop: a command over records, in order, in flat memory, and resumable."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import asdict, dataclass
 from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-import click
-
-from plainsay.cli.options import Files
-from plainsay.cli.progress import Progress
 from plainsay.errors import InputError
 from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.reading import Record
+from plainsay.jobs.inputs import Named, question_in
 from plainsay.jobs.journal import Journal, open_journal
+from plainsay.jobs.outputs import View
+from plainsay.pipeline.interpreter import Interpreter
 from plainsay.results import Explanation, Metaphor
-from plainsay.rows import STAGES, Answer, Task, added_fields, answer_all, read_question
+from plainsay.rows import STAGES, Task, answer_all
+from plainsay.schema import Answer, Schema
 
-if TYPE_CHECKING:
-    from plainsay.pipeline.interpreter import Interpreter
 
-Named = tuple[str, Record]  # A record, after the name of its file.
+@dataclass(frozen=True)
+class Files:
+    """Where a job reads and writes.
 
-# A job may be resumed with these options changed, as they do not change what a row gives.
-_FREE_OPTIONS = frozenset(
-    ["inputs", "text", "output", "format", "by", "overwrite", "restart", "quiet", "threads"]
-)
+    Args:
+        inputs: Files and folders, or "-" for standard input.
+        output: The file to write, or a folder for `rewrite`. None is standard output.
+        input_format: The inputs' format, such as "csv", if their extensions do not say it.
+        column: The column or field that holds the text, if that is not plain to see.
+        format: The output's format, such as "jsonl", if its extension does not say it.
+        by: The column by which an HTML report is charted.
+        overwrite: Allow the output to replace an input.
+        restart: Discard the progress of an interrupted job.
+    """
+
+    inputs: Sequence[str | Path] = ()
+    output: str | Path | None = None
+    input_format: str | None = None
+    column: str | None = None
+    format: str | None = None
+    by: str | None = None
+    overwrite: bool = False
+    restart: bool = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.inputs, str | Path):
+            object.__setattr__(self, "inputs", (self.inputs,))
+
+    @property
+    def path(self) -> Path | None:
+        """The output, unless it is standard output."""
+        return None if self.output is None or str(self.output) == "-" else Path(self.output)
+
+
+class Progress:
+    """Counts the texts that are `done`, and those of them that `failed`.
+
+    It shows nothing. To follow a job, override `say` or extend `count`.
+    """
+
+    wants_total = False
+
+    def __init__(self) -> None:
+        self.done = self.failed = 0
+        self.total: int | None = None
+
+    def count(self, result: RowResult, *, resumed: bool = False) -> None:
+        """Note a text's `result`. It is `resumed` if an earlier run made it."""
+        self.done += 1
+        if result.problem:
+            self.failed += 1
+            self.say(result.problem)
+
+    def say(self, message: str) -> None:
+        """Called with each failure, and with notes such as that the job is resuming."""
+
+    def hide(self) -> None:
+        """Called before results are written to the screen."""
 
 
 @dataclass(frozen=True)
 class Job:
+    """One run of `task`. A subclass may override `answer_rest` to have others do the work."""
+
     task: Task
-    interpreter: "Interpreter"
+    interpreter: Interpreter
     files: Files
     progress: Progress
+    view: View | None = None
+
+    @property
+    def schema(self) -> Schema:
+        return self.task.schema(self.interpreter)
 
     def versions(self) -> dict[str, str]:
         return self.interpreter.versions(*STAGES[self.task.command])
 
     def answer(self, records: Iterable[Named]) -> Iterator[RowResult]:
         kept, asked = tee(records)
-        questions = (
-            InputError(record.error)
-            if record.error
-            else read_question(replace(self.task, column=record.column), record.fields)
-            for _, record in asked
-        )
-        answers = answer_all(self.interpreter, self.task, questions)
+        questions = (question_in(self.task, record) for _, record in asked)
+        answers, schema = answer_all(self.interpreter, self.task, questions), self.schema
         for answer, (source, record) in zip(answers, kept, strict=True):
-            yield self._result(source, record, answer)
+            yield _result(schema, source, record, answer)
+
+    def answer_rest(self, records: Iterable[Named], done: int) -> Generator[RowResult, None, None]:
+        """The results of `records`, which follow the `done` that an earlier run finished."""
+        yield from self.answer(records)
 
     def answer_one(self, named: Named) -> RowResult:
         """For a job of one text, whose failure is the job's."""
@@ -61,7 +116,7 @@ class Job:
         return result
 
     def stream(self, records: Iterable[Named]) -> Iterator[RowResult]:
-        shares_screen = self.files.output is None and sys.stdout.isatty()
+        shares_screen = self.files.path is None and sys.stdout.isatty()
         for result in self.answer(records):
             if shares_screen:
                 self.progress.hide()
@@ -76,32 +131,35 @@ class Job:
                 self.progress.count(RowResult.from_line(line), resumed=True)
             if journal.count:
                 self.progress.say(f"Resuming after {journal.count:,} texts.")
-            for result in self.stream(records):
-                journal.add(result.fields, result.to_line())
+            with closing(self.answer_rest(records, journal.count)) as results:
+                for result in results:
+                    self.progress.count(result)
+                    journal.add(result.fields, result.to_line())
             yield map(RowResult.from_line, journal.outcomes())
 
     def journal(self, output: Path) -> AbstractContextManager[Journal]:
-        given = click.get_current_context().params
-        options: dict[str, Any] = {
-            name: given[name] for name in sorted(given) if name not in _FREE_OPTIONS
+        """A job resumes only with all that decides what a row gives unchanged."""
+        settings = {
+            "task": asdict(self.task),
+            "reading": [self.files.input_format, self.files.column],
+            "options": self.interpreter.deciding_options(),
+            "models": self.versions(),
         }
-        if glossary := options.get("glossary"):
-            options["glossary"] = glossary.read_bytes()
-        settings = {"command": self.task.command, "options": options, "models": self.versions()}
         return open_journal(output, settings, self.files.restart)
 
-    def _result(self, source: str, record: Record, answer: Answer | InputError) -> RowResult:
-        if document := record.document:
-            if isinstance(answer, Explanation):
-                answer = document.narrow(answer)
-            elif self.task.command == "find" and isinstance(answer, list):
-                answer = [m for m in answer if isinstance(m, Metaphor) and document.is_prose(m)]
-        return RowResult(
-            source,
-            record.place,
-            record.fields,
-            record.column,
-            added_fields(self.task.command, answer),
-            is_document=document is not None,
-            edits=list(answer.edits) if isinstance(answer, Explanation) else [],
-        )
+
+def _result(schema: Schema, source: str, record: Record, answer: Answer | InputError) -> RowResult:
+    if document := record.document:
+        if isinstance(answer, Explanation):
+            answer = document.narrow(answer)
+        elif schema.command == "find" and isinstance(answer, list):
+            answer = [m for m in answer if isinstance(m, Metaphor) and document.is_prose(m)]
+    return RowResult(
+        source,
+        record.place,
+        record.fields,
+        record.column,
+        schema.dump(answer),
+        is_document=document is not None,
+        edits=list(answer.edits) if isinstance(answer, Explanation) else [],
+    )

@@ -3,22 +3,25 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import IO
 
-import click
-
-from plainsay.cli.options import MARK_FORMATS, Files
-from plainsay.errors import InputError, needs_extra
+from plainsay.errors import InputError, OptionError, needs_extra
 from plainsay.formats.output import writing
 from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.sources import Source, kind_of
-from plainsay.rows import Command
+from plainsay.results import Command
+from plainsay.schema import Schema
 
+# Writes results for a person to read. The flag says that the input is one text.
+View = Callable[[IO[bytes], Command, Iterable[RowResult], bool], None]
+
+_ROW_FORMATS = ("text", "json", "jsonl", "csv", "tsv", "xlsx")
+_MARK_FORMATS = (*_ROW_FORMATS, "html", "conll")
 _PACKERS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 _NOT_TEXT = ("docx", "doc", "odt", "pdf", "xls", "ods", "parquet", "zip")
 
@@ -27,12 +30,13 @@ _NOT_TEXT = ("docx", "doc", "odt", "pdf", "xls", "ods", "parquet", "zip")
 class Output:
     """`single` says that the input is one text, not a collection."""
 
-    command: Command
+    schema: Schema
     format: str
     path: Path | None
     single: bool
     by: str | None
     versions: dict[str, str]
+    view: View | None = None
 
     def write(self, results: Iterable[RowResult]) -> None:
         with open_output(self.path) as file:
@@ -46,30 +50,41 @@ class Output:
                 from plainsay.formats.output.report import write_report
 
                 write_report(file, results, self.versions, self.by)
+            elif self.format == "text" and self.schema.command == "rewrite":
+                writing.write_rewritten(file, results)
             elif self.format == "text":
-                from plainsay.cli.view import write_view
-
-                write_view(file, self.command, results, single=self.single)
+                assert self.view, "The job checks this before any work is done."
+                self.view(file, self.schema.command, results, self.single)
             else:
                 mark = self.path is not None
-                writing.write_spreadsheet(file, self.format, self.command, results, mark=mark)
+                writing.write_spreadsheet(file, self.format, self.schema, results, mark=mark)
 
 
-def choose_format(files: Files, sources: Sequence[Source], command: Command) -> str:
+def formats_of(command: Command) -> tuple[str, ...]:
+    return _MARK_FORMATS if command in ("find", "explain") else _ROW_FORMATS
+
+
+def choose_format(
+    command: Command,
+    sources: Sequence[Source],
+    path: Path | None,
+    asked: str | None,
+    by: str | None,
+) -> str:
     """The format asked for, checked before any work is done."""
-    extension = kind_of(files.output) if files.output else ""
-    chosen = files.format or (extension if extension in MARK_FORMATS else "text")
+    extension = kind_of(path) if path else ""
+    chosen = asked or (extension if extension in _MARK_FORMATS else "text")
     tracked = command == "rewrite" and [extension] == [each.kind for each in sources] == ["docx"]
-    if chosen not in files.formats or (
+    if chosen not in formats_of(command) or (
         extension in _NOT_TEXT and not (tracked and chosen == "text")
     ):
-        written = ", .".join(each.replace("text", "txt") for each in files.formats)
-        raise click.UsageError(f"{command} cannot write this as .{extension}. Use .{written}.")
-    if files.by and chosen != "html":
-        raise click.UsageError("--by is for the HTML report. Add --output report.html.")
+        written = ", .".join(each.replace("text", "txt") for each in formats_of(command))
+        raise OptionError(f"{command} cannot write this as .{extension}. Use .{written}.")
+    if by and chosen != "html":
+        raise OptionError("--by is for the HTML report. Add --output report.html.")
     if chosen == "xlsx":
-        if files.output is None and sys.stdout.isatty():
-            raise click.UsageError("An Excel file needs --output.")
+        if path is None and sys.stdout.isatty():
+            raise OptionError("An Excel file needs --output.")
         with needs_extra("files"):
             import_module("xlsxwriter")
     return chosen

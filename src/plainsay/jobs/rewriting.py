@@ -6,13 +6,11 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-import click
-
-from plainsay.errors import InputError
+from plainsay.errors import InputError, OptionError
 from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.sources import TABLE_KINDS, Source, kind_of
-from plainsay.jobs.inputs import read_all
-from plainsay.jobs.job import Job, Named
+from plainsay.jobs.inputs import Named, read_all
+from plainsay.jobs.job import Job
 from plainsay.jobs.outputs import check_output, is_stream, open_output
 
 RunTable = Callable[[Job, Sequence[Source], str], None]
@@ -29,10 +27,10 @@ def rewrite_files(job: Job, sources: Sequence[Source], run_table: RunTable) -> N
 
 
 def _rewrite_document(job: Job, source: Source) -> None:
-    output = job.files.output
+    output = job.files.path
     if output:
         check_output(output, [source], job.files.overwrite)
-    records = read_all(job.task, [source], job.files)
+    records = read_all(job.task, [source], job.files.column)
     first = next(records)
     if "offset" in first[1].fields:
         _rewrite_parts(job, chain([first], records))
@@ -56,23 +54,23 @@ def _rewrite_parts(job: Job, records: Iterator[Named]) -> None:
     """Long plain text. A part that fails is reported, and copied as it is."""
 
     def write(results: Iterable[RowResult]) -> None:
-        with open_output(job.files.output) as file:
+        with open_output(job.files.path) as file:
             for result in results:
                 if not result.is_document:  # The rest of the file could not be read.
                     raise InputError(f"{result.source} was not rewritten to its end.")
                 file.write(result.added.get("rewritten", result.text).encode())
 
-    if job.files.output is None or is_stream(job.files.output):
+    if job.files.path is None or is_stream(job.files.path):
         write(job.stream(records))
     else:
-        with job.resumable(job.files.output, records) as results:
+        with job.resumable(job.files.path, records) as results:
             write(results)
 
 
 def _rewrite_folder(job: Job, sources: Sequence[Source], run_table: RunTable) -> None:
-    folder = job.files.output
+    folder = job.files.path
     if folder is None or folder.is_file() or (folder.suffix and not folder.is_dir()):
-        raise click.UsageError(
+        raise OptionError(
             "To rewrite several files, give --output a folder, or choose a --format such as jsonl."
         )
     targets = _targets(job, sources, folder)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from plainsay.errors import ModelError
 from plainsay.models.adapter import Adapter
-from plainsay.models.manifest import Precision, Stage, cache_folder
+from plainsay.models.manifest import PREPARING, Precision, Stage, cache_folder
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -28,6 +28,7 @@ def ensure_prepared(adapter: Adapter, precision: Precision) -> Path:
     from plainsay.models.preparation import prepare
 
     partial = folder.with_suffix(".part")
+    PREPARING.set()
     try:
         with _lock():
             if not folder.is_dir():
@@ -40,6 +41,8 @@ def ensure_prepared(adapter: Adapter, precision: Precision) -> Path:
         raise ModelError(
             f"Could not write {folder} ({error}). Free some space, or set PLAINSAY_CACHE."
         ) from error
+    finally:
+        PREPARING.clear()
     return folder
 
 

@@ -1,6 +1,7 @@
 """The pinned base models, and where prepared models are kept."""
 
 import os
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -14,6 +15,9 @@ GRAPH, PROBE, EMBEDDINGS = "graph.onnx", "probe.onnx", "embeddings.npy"
 CARD, TENSORS = "model.json", "adapter.safetensors"
 # The name of a graph that takes distances in place of positions.
 RELATIVE = "relative"
+# Set while a model is downloaded or prepared, which draws its own progress bar.
+PREPARING = threading.Event()
+
 Device = Literal["cpu", "cuda"]
 Precision = Literal["int8", "float16", "float32"]
 

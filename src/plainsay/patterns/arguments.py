@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from plainsay.errors import InputError, ModelError, needs_extra
 from plainsay.patterns.pairs import Pair, Relation, noun_lemma, verb_lemma
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 from plainsay.text.inflection import inflect, match_case
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 MODEL = "en_core_web_sm"
 _RELATIVES = frozenset(["that", "which", "who", "whom"])
 _PARTICLES = frozenset(["apart", "aside", "away", "back", "down", "off", "out", "up"])
-_REACH = 500  # Characters parsed on each side of the verb.
 _SPACE = re.compile(r"\s+")
 _parsing = threading.Lock()
 
@@ -56,7 +55,7 @@ def expressions(slots: Sequence[Slot]) -> list[Expression | None]:
     if not slots:
         return []
     # A parser takes extra spaces and line breaks for words, so the sentence is put on one line.
-    cut = [(slot.before[-_REACH:].lstrip(), slot.target, slot.after[:_REACH]) for slot in slots]
+    cut = [(slot.before.lstrip(), slot.target, slot.after) for slot in slots]
     parts = [[_SPACE.sub(" ", part) for part in each] for each in cut]
     found = []
     with _parsing:

@@ -10,8 +10,8 @@ from plainsay.patterns.evidence import SHOWN, attest, attest_at_any_distance, cl
 from plainsay.patterns.pairs import Pair, any_noun, noun_terms, verb_lemma
 from plainsay.patterns.proposer import paraphrases
 from plainsay.patterns.systems import Miner
-from plainsay.protocols import Proposer
-from plainsay.results import Paraphrase, Slot
+from plainsay.protocols import Proposer, Slot
+from plainsay.results import Paraphrase
 from plainsay.search.engine import Index
 from plainsay.search.searcher import Search, searcher
 

@@ -5,11 +5,18 @@ from collections.abc import Callable, Sequence
 from plainsay.patterns.arguments import expressions
 from plainsay.patterns.evidence import clearest
 from plainsay.patterns.systems import Miner, System, Trace
-from plainsay.results import Paraphrase, Slot
+from plainsay.protocols import Slot
+from plainsay.results import Paraphrase
 
 
 class PatternProposer:
-    """A slot that the method cannot answer gets an empty list, and `tell` gets the reason."""
+    """The paper's method. A slot that it cannot answer gets an empty list.
+
+    Args:
+        miner: The corpus to search, with the method's settings.
+        system: "baseline", "sp" or "sp-lexsub".
+        tell: Called with the reason for each empty list.
+    """
 
     def __init__(
         self,
@@ -18,6 +25,7 @@ class PatternProposer:
         tell: Callable[[str], object] = lambda reason: None,
     ) -> None:
         self._miner, self._system, self._tell = miner, system, tell
+        self.version = f"{system} over {miner.engine.name}, {miner.settings}"
 
     def propose(self, slots: Sequence[Slot], top: int) -> list[list[Paraphrase]]:
         answers: list[list[Paraphrase]] = []

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from plainsay.propose.default import is_single_word
-from plainsay.protocols import Grader, Proposer
-from plainsay.results import Paraphrase, Slot
+from plainsay.protocols import Grader, Proposer, Slot
+from plainsay.results import Paraphrase
 from plainsay.text.edits import substitute
 
 # How strongly the grade counts against the proposer's own score.

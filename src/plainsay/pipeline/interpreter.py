@@ -1,84 +1,99 @@
-"""The one entry point. Every front (command line, server, spaCy) goes through it."""
+"""The entry point for finding, paraphrasing, grading and rewriting."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from typing import Literal, overload
 
 from plainsay.errors import InputError
-from plainsay.models.manifest import Device, Stage
-from plainsay.pipeline.batching import check_pair, check_span, check_text, run_batched
-from plainsay.pipeline.glossary import Glossary
+from plainsay.models.manifest import Stage
+from plainsay.pipeline.batching import run_batched
+from plainsay.pipeline.context import figures_in, slot_at
+from plainsay.pipeline.glossary import Glossary, apply_glossary
+from plainsay.pipeline.options import Options, describe_options
 from plainsay.pipeline.stages import Stages
-from plainsay.protocols import Grader, Proposer
-from plainsay.results import Explanation, Grade, Metaphor, Metaphors, Paraphrase
+from plainsay.protocols import Figure, Proposer
+from plainsay.results import Explanation, Grade, Metaphor, Metaphors, Paraphrases
 from plainsay.text.brackets import parse_brackets
+from plainsay.text.checks import check_pair, check_span, check_text
 from plainsay.text.language import require_english
 
-DEFAULT_CAUTION = 0.5
 Span = tuple[str, int, int]
-# How many candidates the grader reads for a word, and how many meanings `explain` shows.
-_PARAPHRASE_DEPTH, _EXPLAIN_DEPTH, _MEANINGS = 6, 3, 5
+# How many candidates the grader reads for a word, and how many `explain` shows.
+_PARAPHRASE_DEPTH, _EXPLAIN_DEPTH, _PARAPHRASES_EXPLAINED = 6, 3, 5
 
 
-class Interpreter:
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Interpreter(Options):
     """Finds, paraphrases, grades and rewrites metaphors. Safe to share between threads.
 
     Each model loads on first use. Each `*_many` method is lazy, keeps order, and batches across
-    its inputs. With `keep_going=True` it yields the `InputError` of a bad input in its place.
+    its inputs. `glossary` is a `Glossary` or its file. `finder`, `proposer` and `grader` are each a
+    folder, or an object of your own that follows `Finder`, `Proposer` or `Grader`.
     """
 
-    def __init__(
-        self,
-        *,
-        finder: str | Path | None = None,
-        proposer: Proposer | str | Path | None = None,
-        grader: Grader | str | Path | None = None,
-        corpus: str | Path | None = None,
-        endpoint: str | None = None,
-        endpoint_model: str | None = None,
-        glossary: Glossary | None = None,
-        caution: float = DEFAULT_CAUTION,
-        threads: int | None = None,
-        device: Device = "cpu",
-    ) -> None:
-        if not 0 <= caution <= 1:
-            raise InputError(f"Caution runs from 0 to 1, not {caution}.")
-        if threads is not None and threads < 1:
-            raise InputError(f"At least one thread is needed, not {threads}.")
-        if device not in ("cpu", "cuda"):
-            raise InputError(f"The device is 'cpu' or 'cuda', not {device!r}.")
-        self._stages = Stages(
-            finder, proposer, grader, corpus, endpoint, endpoint_model, threads, device
-        )
-        self._glossary, self._caution = glossary, caution
+    _stages: Stages = field(init=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "_stages", Stages(self))
 
     def versions(self, *stages: Stage) -> dict[str, str]:
-        """The models' names, without loading them."""
+        """The models' names, without loading them.
+
+        Args:
+            stages: Any of "finder", "proposer" and "grader".
+        """
         return {stage: self._stages.version(stage) for stage in stages}
 
     def find(self, text: str, all_words: bool = False) -> list[Metaphor]:
-        """The metaphors worth explaining, or every metaphor-related word."""
+        """The metaphors that a reader would want explained, in order.
+
+        Args:
+            text: English text, of up to 20 million characters.
+            all_words: Mark every metaphor-related word, as MIPVU does, even "in" and "have".
+        """
         return next(self.find_many([text], all_words))
 
     def paraphrase(
         self, text: str, start: int | None = None, end: int | None = None, top: int = 10
-    ) -> list[Paraphrase]:
-        """Literal paraphrases of `text[start:end]`, or of the span in [brackets], best first."""
+    ) -> Paraphrases:
+        """Literal paraphrases of a span, best first, inflected to replace it.
+
+        Args:
+            text: The text. With no `start` and `end`, the span stands in [brackets].
+            start: The offset of the span's first character, in code points.
+            end: The offset just past its last.
+            top: The most paraphrases to give.
+        """
         if start is None and end is None:
             text, start, end = parse_brackets(check_text(text))
         return next(self.paraphrase_many([check_span((text, start, end))], top))
 
     def grade(self, text: str, candidates: str | Iterable[str]) -> list[Grade]:
-        """Each candidate's grade as a paraphrase of `text`, best first."""
+        """Each candidate's grade as a paraphrase, best first.
+
+        Args:
+            text: A sentence with a metaphor.
+            candidates: One sentence or several, each meant to say the same plainly.
+        """
         listed = [candidates] if isinstance(candidates, str) else candidates
         grades = self.grade_many((text, candidate) for candidate in listed)
         return sorted(grades, key=lambda grade: -grade.grade)
 
     def explain(self, text: str) -> Explanation:
-        """The metaphors with their meanings, and the text with the sure ones made plain."""
+        """The metaphors with their paraphrases, and the text with the sure ones made plain.
+
+        Args:
+            text: English text, of up to 20 million characters.
+        """
         return next(self.explain_many([text]))
 
     def rewrite(self, text: str) -> str:
+        """The text with its sure metaphors made plain, and every other character as it was.
+
+        Args:
+            text: English text, of up to 20 million characters.
+        """
         return self.explain(text).rewritten
 
     @overload
@@ -92,27 +107,37 @@ class Interpreter:
     def find_many(
         self, texts: Iterable[str], all_words: bool = False, *, keep_going: bool = False
     ) -> Iterator[list[Metaphor] | InputError]:
-        def run(batch: Sequence[str]) -> Iterator[list[Metaphor]]:
-            from plainsay.pipeline.context import find_in
+        """`find` for each text.
 
-            for text, found in zip(
-                batch, find_in(batch, self._stages.finder, all_words), strict=True
-            ):
-                yield Metaphors(text, (each.metaphor for each in found))
+        Args:
+            texts: Any iterable of English texts.
+            all_words: Mark every metaphor-related word, as MIPVU does, even "in" and "have".
+            keep_going: Yield the `InputError` of a bad input in its place, instead of raising it.
+        """
+
+        def run(batch: Sequence[str]) -> Iterator[list[Metaphor]]:
+            return map(Metaphors, batch, self._find(batch, all_words))
 
         return run_batched(texts, _check_english, len, run, keep_going)
 
     @overload
     def paraphrase_many(
         self, spans: Iterable[Span], top: int = 10, *, keep_going: Literal[False] = False
-    ) -> Iterator[list[Paraphrase]]: ...
+    ) -> Iterator[Paraphrases]: ...
     @overload
     def paraphrase_many(
         self, spans: Iterable[Span], top: int = 10, *, keep_going: bool
-    ) -> Iterator[list[Paraphrase] | InputError]: ...
+    ) -> Iterator[Paraphrases | InputError]: ...
     def paraphrase_many(
         self, spans: Iterable[Span], top: int = 10, *, keep_going: bool = False
-    ) -> Iterator[list[Paraphrase] | InputError]:
+    ) -> Iterator[Paraphrases | InputError]:
+        """`paraphrase` for each span.
+
+        Args:
+            spans: Any iterable of (text, start, end).
+            top: The most paraphrases to give.
+            keep_going: Yield the `InputError` of a bad input in its place, instead of raising it.
+        """
         if top < 1:
             raise InputError(f"Ask for at least one paraphrase, not {top}.")
 
@@ -120,11 +145,9 @@ class Interpreter:
             _check_english(check_span(span)[0])
             return span
 
-        def run(batch: Sequence[Span]) -> list[list[Paraphrase]]:
-            from plainsay.pipeline.context import slot_at
-
-            proposer = self._stages.proposer(_PARAPHRASE_DEPTH)
-            return proposer.propose([slot_at(*span) for span in batch], top)
+        def run(batch: Sequence[Span]) -> list[Paraphrases]:
+            figures = self._propose([_marked(*span) for span in batch], _PARAPHRASE_DEPTH, top)
+            return [Paraphrases(each.metaphor) for each in figures]
 
         return run_batched(spans, check, lambda span: len(span[0]), run, keep_going)
 
@@ -139,6 +162,13 @@ class Interpreter:
     def grade_many(
         self, pairs: Iterable[tuple[str, str]], *, keep_going: bool = False
     ) -> Iterator[Grade | InputError]:
+        """A grade for each pair, in the order given.
+
+        Args:
+            pairs: Any iterable of (sentence with a metaphor, candidate).
+            keep_going: Yield the `InputError` of a bad input in its place, instead of raising it.
+        """
+
         def check(pair: tuple[str, str]) -> tuple[str, str]:
             _check_english(" ".join(check_pair(pair)))
             return pair
@@ -159,6 +189,12 @@ class Interpreter:
     def explain_many(
         self, texts: Iterable[str], *, keep_going: bool = False
     ) -> Iterator[Explanation | InputError]:
+        """`explain` for each text.
+
+        Args:
+            texts: Any iterable of English texts.
+            keep_going: Yield the `InputError` of a bad input in its place, instead of raising it.
+        """
         return run_batched(texts, _check_english, len, self._explain, keep_going)
 
     @overload
@@ -172,20 +208,68 @@ class Interpreter:
     def rewrite_many(
         self, texts: Iterable[str], *, keep_going: bool = False
     ) -> Iterator[str | InputError]:
+        """`rewrite` for each text.
+
+        Args:
+            texts: Any iterable of English texts.
+            keep_going: Yield the `InputError` of a bad input in its place, instead of raising it.
+        """
         results = self.explain_many(texts, keep_going=keep_going)
         return (each if isinstance(each, InputError) else each.rewritten for each in results)
 
+    def _find(self, texts: Sequence[str], all_words: bool) -> list[list[Metaphor]]:
+        if not any(map(str.strip, texts)):  # No model need be loaded, or downloaded.
+            return [[] for _ in texts]
+        return self._stages.finder().find(texts, all_words)
+
+    def _proposer(self, depth: int) -> Proposer:
+        return self._stages.graded_proposer(depth)
+
+    def _propose(self, figures: Sequence[Figure], depth: int, top: int) -> list[Figure]:
+        """The figures, with paraphrases for those that the glossary has not settled."""
+        slots = [each.slot for each in figures if not each.settled]
+        offers = iter(self._proposer(depth).propose(slots, top) if slots else ())
+        return [
+            each
+            if each.settled
+            else replace(each, metaphor=replace(each.metaphor, paraphrases=tuple(next(offers))))
+            for each in figures
+        ]
+
+    def _figures(self, text: str, metaphors: list[Metaphor]) -> list[Figure]:
+        figures = figures_in(text, metaphors)
+        if isinstance(self.glossary, Glossary) and text.strip():
+            return apply_glossary(self.glossary, self._stages.finder(), text, figures)
+        return figures
+
     def _explain(self, texts: Sequence[str]) -> Iterator[Explanation]:
-        from plainsay.pipeline.context import find_in
         from plainsay.rewrite.rewriter import explanation
 
-        by_text = find_in(texts, self._stages.finder, False, self._glossary)
-        slots = [each.slot for found in by_text for each in found if not each.settled]
-        proposer = self._stages.proposer(_EXPLAIN_DEPTH) if slots else None
-        meanings = iter(proposer.propose(slots, _MEANINGS) if proposer else ())
+        by_text = list(map(self._figures, texts, self._find(texts, all_words=False)))
+        figures = [each for found in by_text for each in found]
+        proposed = iter(self._propose(figures, _EXPLAIN_DEPTH, _PARAPHRASES_EXPLAINED))
         for text, found in zip(texts, by_text, strict=True):
-            explained = [each if each.settled else each.meaning(next(meanings)) for each in found]
-            yield explanation(text, explained, self._caution)
+            yield explanation(text, [next(proposed) for _ in found], self.caution)
+
+
+Interpreter.__doc__ = f"{Interpreter.__doc__}\n{describe_options()}"
+
+
+class UngradedInterpreter(Interpreter):
+    """Gives its proposer's own ranking, for comparing methods. It is never sure of a rewrite."""
+
+    def _proposer(self, depth: int) -> Proposer:
+        return self._stages.proposer()
+
+    def versions(self, *stages: Stage) -> dict[str, str]:
+        return super().versions(*(stage for stage in stages if stage != "grader"))
+
+
+def _marked(text: str, start: int, end: int) -> Figure:
+    """A span that the user marked is taken to be a metaphor."""
+    slot = slot_at(text, start, end)
+    start = text.index(slot.target, start)
+    return Figure(Metaphor(start, start + len(slot.target), slot.target, 1.0, 0.0, slot.kind), slot)
 
 
 def _check_english(text: str) -> str:

@@ -6,55 +6,52 @@ The imports wait inside the methods because NumPy and ONNX Runtime are slow to l
 import json
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from plainsay.models.manifest import CARD, Device, Stage, shipped_folder
-from plainsay.protocols import Grader, Proposer
+from plainsay.models.manifest import CARD, Stage, shipped_folder
+from plainsay.pipeline.options import Options
+from plainsay.protocols import Finder, Grader, Proposer
 
 if TYPE_CHECKING:
-    from plainsay.find.finder import NetworkFinder
     from plainsay.models.adapter import Adapter
     from plainsay.models.loading import Runtime
 
 T = TypeVar("T")
 
 
-@dataclass
 class Stages:
-    """A stage is given as a folder, as an object, or as None for the shipped model."""
+    """`options` gives each stage as a folder, as an object, or as None for the shipped model."""
 
-    given_finder: str | Path | None
-    given_proposer: Proposer | str | Path | None
-    given_grader: Grader | str | Path | None
-    corpus: str | Path | None
-    endpoint: str | None
-    endpoint_model: str | None
-    threads: int | None
-    device: Device
-    _loaded: dict[str, Any] = field(default_factory=dict)
-    _lock: threading.RLock = field(default_factory=threading.RLock)
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._loaded: dict[str, Any] = {}
+        self._lock = threading.RLock()
 
-    def finder(self) -> "NetworkFinder":
-        from plainsay.find.finder import NetworkFinder
-
-        return self._once("finder", lambda: NetworkFinder(*self._model("finder")))
+    def finder(self) -> Finder:
+        return self._given_or("finder", self._load_finder)
 
     def grader(self) -> Grader:
-        return self._once("grader", self._load_grader)
+        return self._given_or("grader", self._load_grader)
 
-    def proposer(self, depth: int) -> Proposer:
-        """`depth` is how many of a word's candidates the grader reads."""
-        return self._once(f"proposer {depth}", lambda: self._load_proposer(depth))
+    def proposer(self) -> Proposer:
+        """The proposer alone, with nothing graded."""
+        return self._given_or("proposer", self._load_proposer)
+
+    def graded_proposer(self, depth: int) -> Proposer:
+        """The proposer, with the endpoint and the corpus if they are named, through the grader.
+
+        Args:
+            depth: How many of a word's candidates the grader reads.
+        """
+        return self._once(f"graded proposer {depth}", lambda: self._join_proposers(depth))
 
     def version(self, stage: Stage) -> str:
-        given = self._given(stage)
-        if stage == "grader" and self._folder(stage) and _holds_paper_grader(self._folder(stage)):
-            return self.grader().version
-        if self._folder(stage):
-            return self._model(stage)[0].version
-        return str(getattr(given, "version", type(given).__name__))
+        folder = self._folder(stage)
+        if folder and not (stage == "grader" and _holds_paper_grader(folder)):
+            return self._model(stage, folder)[0].version
+        model = self.grader() if folder else getattr(self._options, stage)
+        return str(getattr(model, "version", type(model).__name__))
 
     def _once(self, name: str, load: Callable[[], T]) -> T:
         with self._lock:
@@ -63,53 +60,56 @@ class Stages:
             loaded: T = self._loaded[name]
             return loaded
 
-    def _given(self, stage: Stage) -> Any:
-        return getattr(self, f"given_{stage}")
+    def _given_or(self, stage: Stage, load: Callable[[Path], T]) -> T:
+        folder = self._folder(stage)
+        return self._once(stage, lambda: load(folder) if folder else getattr(self._options, stage))
 
-    def _folder(self, stage: Stage) -> Any:
-        given = self._given(stage)
+    def _folder(self, stage: Stage) -> Path | None:
+        given = getattr(self._options, stage)
         if given is None:
             return shipped_folder(stage)
         return Path(given) if isinstance(given, str | Path) else None
 
-    def _model(self, stage: Stage) -> tuple["Adapter", "Runtime"]:
+    def _model(self, stage: Stage, folder: Path) -> tuple["Adapter", "Runtime"]:
         from plainsay.models.adapter import Adapter
         from plainsay.models.loading import Runtime
 
-        return Adapter.open(self._folder(stage), stage), Runtime(self.device, self.threads)
+        return Adapter.open(folder, stage), Runtime(self._options.device, self._options.threads)
 
-    def _load_grader(self) -> Grader:
-        folder = self._folder("grader")
-        if folder is None:
-            grader: Grader = self._given("grader")
-            return grader
+    def _load_finder(self, folder: Path) -> Finder:
+        from plainsay.find.finder import NetworkFinder
+
+        return NetworkFinder(*self._model("finder", folder))
+
+    def _load_proposer(self, folder: Path) -> Proposer:
+        from plainsay.propose.default import MaskedProposer
+
+        return MaskedProposer(*self._model("proposer", folder))
+
+    def _load_grader(self, folder: Path) -> Grader:
         if _holds_paper_grader(folder):
             from plainsay.grade.paper.loading import load_grader
 
             return load_grader(folder)
         from plainsay.grade.cross_encoder import CrossEncoder
 
-        return CrossEncoder(*self._model("grader"))
+        return CrossEncoder(*self._model("grader", folder))
 
-    def _load_proposer(self, depth: int) -> Proposer:
-        if self._folder("proposer") is None:
-            given: Proposer = self._given("proposer")
-            return given
+    def _join_proposers(self, depth: int) -> Proposer:
         from plainsay.pipeline.graded import GradedProposer
-        from plainsay.propose.default import MaskedProposer
 
+        options = self._options
         sources: list[Proposer] = []
-        if self.endpoint:
+        if options.endpoint:
             from plainsay.propose.chat import ChatProposer
 
-            sources.append(ChatProposer(self.endpoint, self.endpoint_model))
-        sources.append(self._once("masked", lambda: MaskedProposer(*self._model("proposer"))))
-        graded = GradedProposer(sources, self.grader(), depth)
-        if self.corpus is None:
+            sources.append(ChatProposer(options.endpoint, options.endpoint_model))
+        graded = GradedProposer([*sources, self.proposer()], self.grader(), depth)
+        if options.corpus is None:
             return graded
         from plainsay.patterns.combined import CombinedProposer
 
-        return CombinedProposer(graded, self.corpus)
+        return CombinedProposer(graded, options.corpus)
 
 
 def _holds_paper_grader(folder: Path) -> bool:

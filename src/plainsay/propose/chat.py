@@ -12,7 +12,8 @@ import requests
 
 from plainsay.errors import InputError, ServiceError
 from plainsay.propose.chat_wording import messages_for, replacements_in
-from plainsay.results import Paraphrase, Slot
+from plainsay.protocols import Slot
+from plainsay.results import Paraphrase
 
 KEY_VARIABLE = "PLAINSAY_API_KEY"
 _CONNECT_SECONDS = 10

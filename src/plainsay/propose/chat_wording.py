@@ -3,11 +3,10 @@
 import json
 import re
 
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 from plainsay.text.inflection import match_case
-from plainsay.text.words import fingerprint, first_words, last_words, plain, split_words
+from plainsay.text.words import fingerprint, plain, split_words
 
-_CONTEXT_WORDS = 60
 _MOST_WORDS = 8
 _MOST_LINES = 50
 _INSTRUCTION = (
@@ -40,9 +39,7 @@ def messages_for(slot: Slot) -> list[dict[str, str]]:
     messages = [("system", _INSTRUCTION)]
     for sentence, expression, answer in _EXAMPLES:
         messages += [("user", _question(sentence, expression)), ("assistant", answer)]
-    before = last_words(slot.before, _CONTEXT_WORDS)
-    after = first_words(slot.after, _CONTEXT_WORDS)
-    messages.append(("user", _question(before + slot.target + after, slot.target)))
+    messages.append(("user", _question(slot.text, slot.target)))
     return [{"role": role, "content": content} for role, content in messages]
 
 

@@ -12,7 +12,8 @@ from plainsay.propose.masked import Guesses, MaskedModel
 from plainsay.propose.memory import Memory
 from plainsay.propose.phrases import is_predicate, join_phrasal_verb, phrase_candidates
 from plainsay.propose.words import word_candidates
-from plainsay.results import Paraphrase, Slot
+from plainsay.protocols import Slot
+from plainsay.results import Paraphrase
 from plainsay.text.inflection import match_case
 from plainsay.text.words import first_words, split_words
 

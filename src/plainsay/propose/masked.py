@@ -10,7 +10,7 @@ from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.propose.encoding import SlotEncoder
 from plainsay.propose.frames import lead_for
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 
 _LIKELIEST = 30
 _UNKNOWN = -16.0

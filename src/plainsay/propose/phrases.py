@@ -7,7 +7,7 @@ from plainsay.lexicon.thesaurus import PREDICATE, thesaurus, vividness
 from plainsay.propose.frames import framed_meanings, lead_for, stated_property
 from plainsay.propose.masked import Guesses
 from plainsay.propose.word_form import can_inflect, known_tags, previous_word, read_word
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 from plainsay.text.function_words import (
     ARTICLES,
     BE,

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from plainsay.propose.masked import Guesses
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 from plainsay.text.function_words import BE, HAVE
 from plainsay.text.inflection import TAGS, UPOS, lemma, lemmas, possible_tags
 from plainsay.text.words import last_words, split_words

@@ -16,7 +16,7 @@ from plainsay.models.adapter import Floats
 from plainsay.propose.masked import Guesses
 from plainsay.propose.memory import SOURCES, Memory
 from plainsay.propose.word_form import WordForm, can_inflect, known_tags, read_word
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 from plainsay.text.function_words import ARTICLES, BE, NEGATIONS, PREPOSITIONS
 from plainsay.text.inflection import inflect, lemma, lemmas
 from plainsay.text.words import fingerprint, first_words, last_words, plain

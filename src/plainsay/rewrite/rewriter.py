@@ -7,9 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from plainsay.grade.cross_encoder import PARAPHRASE_FROM
-from plainsay.pipeline.context import Figure
-from plainsay.results import Edit, Explanation, Metaphor
+from plainsay.protocols import Figure
+from plainsay.results import PARAPHRASE_FROM, Edit, Explanation, Metaphor
 from plainsay.text.edits import apply_edits, edit_for
 from plainsay.text.function_words import NEGATIONS
 from plainsay.text.quotations import quotations

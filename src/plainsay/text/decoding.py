@@ -3,12 +3,10 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import IO, Any, cast
 
 from plainsay.errors import InputError
-from plainsay.formats.sources import Source
-from plainsay.pipeline.batching import MOST_CHARACTERS
+from plainsay.text.checks import MOST_CHARACTERS
 
 _SAMPLE_BYTES = 4_000_000
 # What English text is saved in. A short sample would fit dozens of other code pages as well.
@@ -16,29 +14,20 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 
 
 @contextmanager
-def open_text(path: str | Path | Source) -> Iterator[io.TextIOWrapper]:
+def decode(file: IO[bytes], name: str) -> Iterator[io.TextIOWrapper]:
     """Line ends are kept. A stray byte becomes a lone surrogate, so it spoils only its own row."""
     import chardet
 
-    source = Source.of(path)
-    with source.open() as file:
-        buffered = io.BufferedReader(cast(Any, file), _SAMPLE_BYTES)
-        sample = buffered.peek(_SAMPLE_BYTES)
-        found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
-        if found["encoding"] is None:
-            raise InputError(f"{source.name} is a binary file, or is full of control characters.")
-        encoding = found["encoding"].replace("ascii", "utf-8")
-        try:
-            yield io.TextIOWrapper(buffered, encoding, "surrogateescape", newline="")
-        except UnicodeError as error:
-            raise _not_decoded(source.name) from error
-
-
-def read_text(path: str | Path | Source) -> str:
-    """The whole of a text file, with its line ends as they are."""
-    source = Source.of(path)
-    with open_text(source) as file:
-        return read_whole(file, source.name)
+    buffered = io.BufferedReader(cast(Any, file), _SAMPLE_BYTES)
+    sample = buffered.peek(_SAMPLE_BYTES)
+    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
+    if found["encoding"] is None:
+        raise InputError(f"{name} is a binary file, or is full of control characters.")
+    encoding = found["encoding"].replace("ascii", "utf-8")
+    try:
+        yield io.TextIOWrapper(buffered, encoding, "surrogateescape", newline="")
+    except UnicodeError as error:
+        raise _not_decoded(name) from error
 
 
 def read_whole(file: IO[str], name: str) -> str:

@@ -2,17 +2,19 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
 from plainsay.pipeline.interpreter import Interpreter
-from plainsay.rows import STAGES, Command, Task, run_rows
+from plainsay.pipeline.options import declared_options
+from plainsay.results import Command
+from plainsay.rows import STAGES, Task, run_rows
 from plainsay.web import schemas
 
-_OPTIONS = {"all_words", "top", "column"}
+_TASK_OPTIONS = {"all_words", "top", "column"}
 _PROBLEMS = {
     403: "The request came from another site's page, or used an unknown host name.",
     413: "The request is too large.",
@@ -26,7 +28,6 @@ class _Route:
     summary: str
     single: type[BaseModel]
     batch: type[BaseModel]
-    answer: type[BaseModel]
 
 
 _ROUTES: dict[Command, _Route] = {
@@ -34,23 +35,15 @@ _ROUTES: dict[Command, _Route] = {
         "Find the metaphors, their meanings and a rewrite",
         schemas.TextRequest,
         schemas.BatchRequest,
-        schemas.Explained,
     ),
-    "find": _Route(
-        "Mark the metaphors", schemas.FindRequest, schemas.FindBatchRequest, schemas.Found
-    ),
+    "find": _Route("Mark the metaphors", schemas.FindRequest, schemas.FindBatchRequest),
     "paraphrase": _Route(
         "Rank literal paraphrases of a span",
         schemas.ParaphraseRequest,
         schemas.ParaphraseBatchRequest,
-        schemas.Paraphrased,
     ),
-    "grade": _Route(
-        "Grade a paraphrase from 1 to 4", schemas.GradeRequest, schemas.BatchRequest, schemas.Graded
-    ),
-    "rewrite": _Route(
-        "Make the metaphors plain", schemas.TextRequest, schemas.BatchRequest, schemas.Rewritten
-    ),
+    "grade": _Route("Grade a paraphrase from 1 to 4", schemas.GradeRequest, schemas.BatchRequest),
+    "rewrite": _Route("Make the metaphors plain", schemas.TextRequest, schemas.BatchRequest),
 }
 
 
@@ -84,15 +77,23 @@ def _add_command(
 ) -> None:
     """Answers are returned as responses, which FastAPI does not validate a second time."""
 
+    single_request = schemas.request_model(command, route.single)
+    batch_request = schemas.request_model(command, route.batch, "Batch")
+    answer = schemas.answer_model(command)
+    options = {each.name for each in declared_options(command)}
+
+    def asked(body: BaseModel) -> Interpreter:
+        return interpreter.with_options(**body.model_dump(include=options, exclude_none=True))
+
     def task(body: BaseModel) -> Task:
-        return Task(command, **body.model_dump(include=_OPTIONS))
+        return Task(command, **body.model_dump(include=_TASK_OPTIONS))
 
-    def single(body: route.single) -> EscapedJSON:  # type: ignore[name-defined]
-        row = body.model_dump(exclude=_OPTIONS, exclude_none=True)
-        return EscapedJSON(next(run_rows(interpreter, task(body), [row], keep_going=False)))
+    def single(body: single_request) -> EscapedJSON:  # type: ignore[valid-type]
+        row = BaseModel.model_dump(body, exclude=_TASK_OPTIONS | options, exclude_none=True)
+        return EscapedJSON(next(run_rows(asked(body), task(body), [row], keep_going=False)))
 
-    def batch(body: route.batch) -> EscapedJSON:  # type: ignore[name-defined]
-        rows = list(run_rows(interpreter, task(body), body.rows))
+    def batch(body: batch_request) -> EscapedJSON:  # type: ignore[valid-type]
+        rows = list(run_rows(asked(body), task(body), cast(schemas.BatchRequest, body).rows))
         return EscapedJSON({"rows": rows, "models": interpreter.versions(*STAGES[command])})
 
     router.post(
@@ -100,12 +101,12 @@ def _add_command(
         summary=route.summary,
         operation_id=command,
         tags=["one input"],
-        response_model=route.answer,
+        response_model=answer,
     )(single)
     router.post(
         f"/{command}/batch",
         summary=route.summary,
         operation_id=f"{command}_batch",
         tags=["many rows"],
-        response_model=schemas.Batch[route.answer],  # type: ignore[name-defined]
+        response_model=schemas.Batch[answer],  # type: ignore[valid-type]
     )(batch)

@@ -22,7 +22,13 @@ _STATIC = Path(__file__).parent / "static"
 def create_app(
     interpreter: Interpreter, *, allowed_hosts: Collection[str] = (), most_bytes: int = 64_000_000
 ) -> FastAPI:
-    """The workbench page at /, the JSON API under /api, and its documentation at /docs."""
+    """The workbench page at /, the JSON API under /api, and its documentation at /docs.
+
+    Args:
+        interpreter: What answers. Its options are the defaults of every request.
+        allowed_hosts: Host names, besides localhost, by which the server may be called.
+        most_bytes: The size of the largest request.
+    """
     app = FastAPIOffline(
         title="plainsay",
         summary="Find the metaphors in English text and say what they mean in plain words.",

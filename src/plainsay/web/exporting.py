@@ -14,7 +14,7 @@ from plainsay.formats.output.writing import write_json, write_jsonl, write_sprea
 from plainsay.formats.reading import Record
 from plainsay.formats.sources import kind_of
 from plainsay.results import Edit, Explanation
-from plainsay.rows import added_fields
+from plainsay.schema import Schema
 from plainsay.text.edits import apply_edits, edit_for
 from plainsay.web.opening import read_upload, text_of
 from plainsay.web.review import Passage, Review
@@ -90,10 +90,12 @@ def one_line(words: str) -> str:
 
 
 def _write_table(kind: str, records: list[Record], edits: dict[int, list[Edit]]) -> bytes:
+    schema = Schema("rewrite")
+
     def result(record: Record, made: list[Edit]) -> RowResult:
         text = text_of(record)
         answer = Explanation(text, (), apply_edits(text, made), tuple(made))
-        added = added_fields("rewrite", InputError(record.error) if record.error else answer)
+        added = schema.dump(InputError(record.error) if record.error else answer)
         return RowResult(record.place, record.place, record.fields, record.column, added)
 
     results = (result(record, edits[number]) for number, record in enumerate(records))
@@ -103,5 +105,5 @@ def _write_table(kind: str, records: list[Record], edits: dict[int, list[Edit]])
     elif kind == "json":
         write_json(file, results, single=False)
     else:
-        write_spreadsheet(file, kind, "rewrite", results, mark=True)
+        write_spreadsheet(file, kind, schema, results, mark=True)
     return file.getvalue()

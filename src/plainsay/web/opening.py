@@ -10,11 +10,10 @@ from pydantic import ValidationError
 from plainsay.errors import InputError
 from plainsay.formats.documents.document import Document
 from plainsay.formats.reading import Record, read_document, read_records
-from plainsay.formats.sources import TABLE_KINDS, Source
+from plainsay.formats.sources import TABLE_KINDS, Source, open_text
 from plainsay.formats.tables.columns import SAMPLE_ROWS
 from plainsay.formats.tables.scanning import scan_table
 from plainsay.results import Metaphor
-from plainsay.text.decoding import open_text
 from plainsay.text.sentences import split_sentences
 from plainsay.web.review import FORMAT, VERSION, Passage, Review, describe_invalid
 

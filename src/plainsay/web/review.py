@@ -1,18 +1,42 @@
 """A review: a document, its metaphors, and what the user decided about each."""
 
 from collections.abc import Sequence
-from typing import Annotated, Final, Literal, Self
+from dataclasses import MISSING, fields
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
-from plainsay.results import Kind, Metaphor, Paraphrase
+from plainsay.results import Metaphor
+from plainsay.schema import declared_fields
 
 FORMAT: Final = "plainsay-review"
 VERSION: Final = 1
 Offset = Annotated[int, Field(ge=0)]
 
 
-class Mark(BaseModel):
+# A mark has offsets of its own, its passage has the words, and the page shows no scores.
+_NOT_SAVED = ("start", "end", "text", "score", "novelty")
+
+
+def _saved_fields() -> dict[str, Any]:
+    """A metaphor's fields. Each may be missing, as from a user's own mark or an older review."""
+    defaults = {field.name: field.default for field in fields(Metaphor)}
+    return {
+        field.name: (field.annotation | None, None)
+        if defaults[field.name] is MISSING
+        else (field.annotation, defaults[field.name])
+        for field in declared_fields(Metaphor)
+        if field.name not in _NOT_SAVED
+    }
+
+
+if TYPE_CHECKING:
+    _SavedMetaphor = BaseModel
+else:
+    _SavedMetaphor = create_model("SavedMetaphor", **_saved_fields())
+
+
+class Mark(_SavedMetaphor):
     """Offsets count code points from the start of the passage.
 
     `safe` says that `rewrite` would make the change, so it is sure, and not quoted or kept.
@@ -23,22 +47,12 @@ class Mark(BaseModel):
     origin: Literal["model", "user"]
     status: Literal["open", "accepted", "kept", "dismissed"] = "open"
     replacement: str | None = None
-    kind: Kind | None = None
-    sure: bool = False
     safe: bool = False
-    paraphrases: tuple[Paraphrase, ...] = ()
 
     @classmethod
     def of(cls, metaphor: Metaphor, safe: bool) -> "Mark":
-        return cls(
-            start=metaphor.start,
-            end=metaphor.end,
-            origin="model",
-            kind=metaphor.kind,
-            sure=metaphor.sure,
-            safe=safe,
-            paraphrases=metaphor.paraphrases,
-        )
+        saved = {name: getattr(metaphor, name) for name in _SavedMetaphor.model_fields}
+        return cls(start=metaphor.start, end=metaphor.end, origin="model", safe=safe, **saved)
 
     @model_validator(mode="after")
     def _check_replacement(self) -> Self:

@@ -1,10 +1,13 @@
 """The JSON API's requests and answers, as OpenAPI shows them."""
 
+from functools import cache
 from typing import Annotated, Any, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from plainsay.results import Edit, Kind
+from plainsay import schema
+from plainsay.pipeline.options import declared_options
+from plainsay.results import Command
 
 MOST_ROWS = 100_000
 Added = TypeVar("Added")
@@ -56,50 +59,6 @@ class ParaphraseBatchRequest(BatchRequest):
     top: Top = 10
 
 
-class Meaning(BaseModel):
-    text: str = Field(description="Literal words, inflected to replace the span.")
-    score: float = Field(description="From 0 to 1.")
-    grade: float | None = Field(None, description="From 1 to 4, if the grader has read it.")
-    evidence: list[str] = Field([], description="Sentences from the corpus, if one was given.")
-
-
-class FoundMetaphor(BaseModel):
-    start: int
-    end: int
-    text: str
-    score: float = Field(description="From 0 to 1.")
-    novelty: float = Field(description="From -1 (stock) to 1.")
-    kind: Kind
-
-
-class ExplainedMetaphor(FoundMetaphor):
-    sure: bool = Field(description="An unsure metaphor is never rewritten.")
-    paraphrases: list[Meaning]
-
-
-class Found(BaseModel):
-    metaphors: list[FoundMetaphor]
-
-
-class Paraphrased(BaseModel):
-    paraphrases: list[Meaning] = Field(description="Best first.")
-
-
-class Graded(BaseModel):
-    grade: float = Field(description="From 1 (not a paraphrase) to 4 (a strong one).")
-    is_paraphrase: bool
-
-
-class Explained(BaseModel):
-    metaphors: list[ExplainedMetaphor]
-    rewritten: str
-
-
-class Rewritten(BaseModel):
-    rewritten: str
-    edits: list[Edit]
-
-
 class BadRow(BaseModel):
     error: str
 
@@ -111,3 +70,41 @@ class Batch(BaseModel, Generic[Added]):
 
 class Problem(BaseModel):
     detail: str = Field(description="The cause, and what to do about it.")
+
+
+def request_model(command: Command, base: type[BaseModel], form: str = "") -> type[BaseModel]:
+    """`base`, with the `Interpreter`'s options that one request may set."""
+    options: dict[str, Any] = {
+        each.name: (
+            each.annotation | None,
+            Field(
+                None,
+                ge=each.offer.least,
+                le=each.offer.most,
+                description=f"{each.offer.help} By default, as the server was started.",
+            ),
+        )
+        for each in declared_options(command)
+        if each.offer.per_request
+    }
+    name = f"{command.title()}{form}Request"
+    return create_model(name, __base__=base, __doc__=base.__doc__, **options)
+
+
+def answer_model(command: Command) -> type[BaseModel]:
+    """The fields that the command can add to a row, with any options."""
+    shown = schema.Schema(command, frozenset(each.name for each in declared_options(command)))
+    return _model(f"{command.title()}Answer", shown, shown.row_fields())
+
+
+@cache
+def _model(name: str, shown: schema.Schema, fields: tuple[schema.Field, ...]) -> type[BaseModel]:
+    declared: dict[str, Any] = {}
+    for field in fields:
+        item: Any = field.item
+        if field.is_nested:
+            item = _model(shown.command.title() + item.__name__, shown, shown.fields_of(item))
+        annotation = list[item] if field.is_list else item if field.is_nested else field.annotation
+        default: Any = None if field.shown.optional or field.shown.option else ...
+        declared[field.name] = annotation, Field(default, description=field.shown.description)
+    return create_model(name, **declared)

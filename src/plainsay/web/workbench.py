@@ -8,11 +8,11 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from plainsay.errors import InputError
+from plainsay.pipeline.context import slot_at
 from plainsay.pipeline.interpreter import Interpreter
 from plainsay.results import Explanation, Grade, Paraphrase
 from plainsay.rows import STAGES
 from plainsay.text.edits import substitute
-from plainsay.text.sentences import split_sentences
 from plainsay.web.api import EscapedJSON
 from plainsay.web.exporting import export_annotations, export_document, one_line
 from plainsay.web.opening import ColumnNeededError, open_review
@@ -63,13 +63,14 @@ def workbench_routes(interpreter: Interpreter, most_bytes: int) -> APIRouter:
     @router.post("/grades")
     def grades(body: GradesRequest) -> list[Grade]:
         """The grader compares sentences, so each replacement is first put in its own."""
-        around = [s for s in split_sentences(body.text) if s[0] < body.end and body.start < s[1]]
-        if not around or not body.start < body.end <= len(body.text):
+        if body.end > len(body.text) or not body.text[body.start : body.end].strip():
             raise InputError("The span holds no words of the text.")
-        first, last = min(around[0][0], body.start), max(around[-1][1], body.end)
-        sentence, start, end = body.text[first:last], body.start - first, body.end - first
-        candidates = [substitute(sentence, start, end, one_line(w)) for w in body.replacements]
-        return list(interpreter.grade_many((sentence, each) for each in candidates))
+        slot = slot_at(body.text, body.start, body.end)
+        candidates = [
+            substitute(slot.text, slot.start, slot.end, one_line(words))
+            for words in body.replacements
+        ]
+        return list(interpreter.grade_many((slot.text, each) for each in candidates))
 
     @router.post("/export/{kind}")
     def export(kind: Literal["document", "annotations"], review: Review) -> Response:

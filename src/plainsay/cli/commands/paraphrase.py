@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from plainsay.cli.options import Files, build_interpreter, file_options, interpreter_options
+from plainsay.cli.options import build_interpreter, file_options, interpreter_options
+from plainsay.cli.running import run_on_text
 from plainsay.cli.view import printable
-from plainsay.jobs.runner import run_on_text
+from plainsay.jobs import Files
+from plainsay.pipeline.interpreter import UngradedInterpreter
 from plainsay.rows import Task
 
 if TYPE_CHECKING:
@@ -49,8 +51,8 @@ _MODEL_OPTIONS = ("proposer", "grader", "endpoint", "endpoint_model")
     metavar="TC TS TL",
     help="Candidates kept, preferred and tested.  [default: 20 10 10]",
 )
-@file_options()
-@interpreter_options("corpus", *_MODEL_OPTIONS)
+@file_options("paraphrase")
+@interpreter_options("paraphrase")
 def paraphrase(
     text: tuple[str, ...],
     top: int,
@@ -62,6 +64,7 @@ def paraphrase(
     relation: str,
     thresholds: tuple[int, int, int] | None,
     files: Files,
+    quiet: bool,
     settings: dict[str, Any],
 ) -> None:
     """Rank literal paraphrases of the span in [brackets].
@@ -77,7 +80,7 @@ def paraphrase(
     task = Task("paraphrase", top=top)
     if method != "patterns":
         _refuse(_PATTERN_OPTIONS, "needs --method patterns")
-        run_on_text(task, build_interpreter(settings), files, text)
+        run_on_text(task, build_interpreter(settings), files, text, quiet)
         return
     _refuse(_MODEL_OPTIONS, "has no part in --method patterns")
     if "corpus" not in settings:
@@ -101,7 +104,7 @@ def paraphrase(
         return
     _refuse(("trace",), 'takes one text with its verb marked, as in "Tensions [mounted]."')
     proposer = PatternProposer(miner, system, lambda why: click.echo(printable(why), err=True))
-    run_on_text(task, build_interpreter({**settings, "proposer": proposer}), files, text)
+    run_on_text(task, UngradedInterpreter(**settings, proposer=proposer), files, text, quiet)
 
 
 def _refuse(options: tuple[str, ...], reason: str) -> None:

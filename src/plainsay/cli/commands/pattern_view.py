@@ -2,22 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
-from pathlib import Path
 
-from plainsay.cli.options import Files
 from plainsay.cli.view import printable
 from plainsay.errors import InputError
 from plainsay.formats.output.row_result import RowResult
+from plainsay.jobs import Files
 from plainsay.jobs.outputs import Output, check_output, choose_format, open_output
 from plainsay.patterns.arguments import expressions
 from plainsay.patterns.evidence import clearest
 from plainsay.patterns.pairs import Pair
 from plainsay.patterns.proposer import no_pair, paraphrases
 from plainsay.patterns.systems import SYSTEMS, Trace
-from plainsay.pipeline.batching import check_text
-from plainsay.results import Slot
-from plainsay.rows import Row, added_fields
+from plainsay.pipeline.context import slot_at
+from plainsay.schema import Row, Schema
 from plainsay.text.brackets import parse_brackets
+from plainsay.text.checks import check_span, check_text
 
 _PATTERNS_SHOWN = 3
 
@@ -25,7 +24,7 @@ _PATTERNS_SHOWN = 3
 def show_sentence(
     marked: str, run: Callable[[Pair], Trace], files: Files, top: int, detailed: bool
 ) -> None:
-    slot = Slot(*parse_brackets(check_text(marked)), "verb")
+    slot = slot_at(*check_span(parse_brackets(check_text(marked))))
     [expression] = expressions([slot])
     if expression is None:
         raise InputError(f"{no_pair(slot)} Name the two with --verb, --noun and --relation.")
@@ -40,8 +39,8 @@ def show_pair(
     fields: Row | None = None,
     inflect: Callable[[str], str] = str,
 ) -> None:
-    chosen = choose_format(files, [], "paraphrase")
-    path = None if files.output == Path("-") else files.output
+    path, schema = files.path, Schema("paraphrase")
+    chosen = choose_format("paraphrase", [], path, files.format, files.by)
     if path:
         check_output(path, [], overwrite=False)
     if chosen == "text":
@@ -51,13 +50,13 @@ def show_pair(
         return
     pair = trace.pair
     fields = {**(fields or {}), "verb": pair.verb, "noun": pair.noun, "relation": pair.relation}
-    added = added_fields("paraphrase", paraphrases(trace, inflect)[:top])
+    added = schema.dump(paraphrases(trace, inflect)[:top])
     if reason := trace.why_empty():
         added["note"] = reason
     if detailed:
         added["trace"] = _trace_fields(trace)
     result = RowResult("text", "text", fields, "text", added)
-    Output("paraphrase", chosen, path, single=True, by=None, versions={}).write([result])
+    Output(schema, chosen, path, single=True, by=None, versions={}).write([result])
 
 
 def _lines(trace: Trace, top: int, detailed: bool, inflect: Callable[[str], str]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from plainsay.cli.options import EXPLAIN_SETTINGS, build_interpreter, interpreter_options
+from plainsay.cli.options import build_interpreter, interpreter_options
 from plainsay.errors import InputError, needs_extra
 
 
@@ -43,7 +43,7 @@ from plainsay.errors import InputError, needs_extra
     help="Refuse larger requests. A document may be a quarter of this.",
 )
 @click.option("--open/--no-open", "opens", default=True, help="Open the page in your browser.")
-@interpreter_options(*EXPLAIN_SETTINGS)
+@interpreter_options()
 def serve(
     port: int,
     host: str,

@@ -6,30 +6,28 @@ from typing import Any
 import click
 
 from plainsay.cli.options import (
-    EXPLAIN_SETTINGS,
     FOLDER,
-    MARK_FORMATS,
-    Files,
     build_interpreter,
     file_options,
     interpreter_options,
 )
-from plainsay.jobs.runner import run, run_on_text
+from plainsay.cli.running import run, run_on_text
+from plainsay.jobs import Files
 from plainsay.rows import Task
 
 
 @click.command()
 @click.argument("text", nargs=-1, metavar="[TEXT]")
-@file_options(MARK_FORMATS)
-@interpreter_options(*EXPLAIN_SETTINGS)
-def explain(text: tuple[str, ...], files: Files, settings: dict[str, Any]) -> None:
+@file_options("explain")
+@interpreter_options("explain")
+def explain(text: tuple[str, ...], files: Files, quiet: bool, settings: dict[str, Any]) -> None:
     """Show the metaphors, their meanings and the text made plain.
 
     \b
     plainsay explain "The scandal torpedoed her campaign."
     plainsay explain --input speeches.csv --by year --output report.html
     """
-    run_on_text(Task("explain"), build_interpreter(settings), files, text)
+    run_on_text(Task("explain"), build_interpreter(settings), files, text, quiet)
 
 
 @click.command()
@@ -40,16 +38,18 @@ def explain(text: tuple[str, ...], files: Files, settings: dict[str, Any]) -> No
     is_flag=True,
     help='Mark every metaphor-related word (MIPVU), even "in" and "have".',
 )
-@file_options(MARK_FORMATS)
-@interpreter_options("finder")
-def find(text: tuple[str, ...], all_words: bool, files: Files, settings: dict[str, Any]) -> None:
+@file_options("find")
+@interpreter_options("find")
+def find(
+    text: tuple[str, ...], all_words: bool, files: Files, quiet: bool, settings: dict[str, Any]
+) -> None:
     """Mark the metaphors that a reader would want explained.
 
     \b
     plainsay find "The scandal torpedoed her campaign."
     plainsay find --all --input reviews.xlsx --column comment --output marked.xlsx
     """
-    run_on_text(Task("find", all_words=all_words), build_interpreter(settings), files, text)
+    run_on_text(Task("find", all_words=all_words), build_interpreter(settings), files, text, quiet)
 
 
 @click.command()
@@ -60,13 +60,14 @@ def find(text: tuple[str, ...], all_words: bool, files: Files, settings: dict[st
     type=FOLDER,
     help="Use a grader made by `plainsay train`.",
 )
-@file_options()
-@interpreter_options()
+@file_options("grade")
+@interpreter_options("grade")
 def grade(
     metaphor: str | None,
     candidates: tuple[str, ...],
     model: Path | None,
     files: Files,
+    quiet: bool,
     settings: dict[str, Any],
 ) -> None:
     """Grade each CANDIDATE as a paraphrase of METAPHOR, from 1 (not one) to 4 (a strong one).
@@ -80,14 +81,14 @@ def grade(
         raise click.UsageError("Give at least one candidate after the metaphor.")
     rows = [{"text": metaphor, "candidate": candidate} for candidate in candidates]
     interpreter = build_interpreter({**settings, "grader": model} if model else settings)
-    run(Task("grade"), interpreter, files, rows)
+    run(Task("grade"), interpreter, files, rows, quiet)
 
 
 @click.command()
 @click.argument("text", nargs=-1, metavar="[TEXT]")
-@file_options()
-@interpreter_options(*EXPLAIN_SETTINGS)
-def rewrite(text: tuple[str, ...], files: Files, settings: dict[str, Any]) -> None:
+@file_options("rewrite")
+@interpreter_options("rewrite")
+def rewrite(text: tuple[str, ...], files: Files, quiet: bool, settings: dict[str, Any]) -> None:
     """Print the text with its metaphors made plain, and every other character as it was.
 
     Text, Markdown and subtitles keep their format. A Word file gets tracked changes.
@@ -97,4 +98,4 @@ def rewrite(text: tuple[str, ...], files: Files, settings: dict[str, Any]) -> No
     plainsay rewrite --input draft.docx --output plain.docx
     plainsay rewrite --input manual/ --output plain-manual/
     """
-    run_on_text(Task("rewrite"), build_interpreter(settings), files, text)
+    run_on_text(Task("rewrite"), build_interpreter(settings), files, text, quiet)

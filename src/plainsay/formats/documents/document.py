@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from plainsay.errors import InputError
-from plainsay.pipeline.batching import MOST_CHARACTERS
 from plainsay.results import Edit, Explanation, Metaphor
+from plainsay.text.checks import MOST_CHARACTERS
 from plainsay.text.edits import apply_edits
 
 # Takes edits in order, at their offsets in the file, and gives the new file.

@@ -12,9 +12,9 @@ import jinja2
 
 from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.output.tally import Rate, Tally, rates_along
-from plainsay.formats.tables.columns import find_column, is_blank
 from plainsay.highlight import STYLE, highlight
 from plainsay.results import Metaphor
+from plainsay.text.names import find_column, is_blank
 
 # The counts cover everything. What is shown is capped, so that a browser can open the page.
 _MOST_TEXTS, _MOST_CHARACTERS = 1000, 2_000_000
@@ -37,7 +37,8 @@ class _Shown:
     def html(self) -> str:
         # Spaces take the place of hard wraps, one for one, so the offsets hold.
         flowing = _WRAPPED_LINE.sub(lambda wrap: " " * len(wrap[0]), self.text)
-        return re.sub(r"[\r\n]\s*", "<p></p>", highlight(flowing, self.metaphors, style=False))
+        marks = map(Metaphor.as_highlight, self.metaphors)
+        return re.sub(r"[\r\n]\s*", "<p></p>", highlight(flowing, marks, style=False))
 
 
 def write_report(

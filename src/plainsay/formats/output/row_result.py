@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from plainsay.results import Edit, Metaphor
-from plainsay.rows import Row, merge, metaphor_from
+from plainsay.rows import merge
+from plainsay.schema import Row, load
 
 _TIME_TYPES: dict[str, Any] = {
     "datetime": datetime.datetime,
@@ -49,7 +50,7 @@ class RowResult:
 
     @property
     def metaphors(self) -> list[Metaphor]:
-        return [metaphor_from(each) for each in self.added.get("metaphors", ())]
+        return [load(Metaphor, each) for each in self.added.get("metaphors", ())]
 
     def to_line(self) -> str:
         """One line of JSON that `from_line` restores, a spreadsheet's dates included."""

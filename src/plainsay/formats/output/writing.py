@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from plainsay.formats.output.row_result import RowResult, context
-from plainsay.rows import Command, Row, merge
+from plainsay.results import Command, Metaphor
+from plainsay.rows import merge
+from plainsay.schema import Row, Schema
 
-_TABLE_COLUMNS: dict[Command, tuple[str, ...]] = {
-    "find": ("metaphor_count", "metaphors", "offsets"),
-    "explain": ("metaphor_count", "metaphors", "meanings", "offsets", "rewritten"),
-    "rewrite": ("rewritten", "edits"),
-    "paraphrase": ("paraphrases", "scores"),
-    "grade": ("grade", "is_paraphrase"),
+# A table has room for a summary of these. Any other field has a column of its own.
+_SUMMARIES = {
+    "metaphors": ("metaphor_count", "metaphors", "meanings", "offsets"),
+    "paraphrases": ("paraphrases", "scores"),
 }
+_SUMMARISED = frozenset(["start", "end", "text", "score", "novelty", "kind", "sure", "paraphrases"])
 _MEANINGS_IN_A_CELL = 3
 
 
@@ -40,6 +41,13 @@ def _json(row: Row, indent: int | None = None) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
+def write_rewritten(file: IO[bytes], results: Iterable[RowResult]) -> None:
+    """Each rewritten text, ending its line. A text that failed is copied as it is."""
+    for result in results:
+        text = result.added.get("rewritten", result.text)
+        file.write((text if text.endswith("\n") else text + "\n").encode(errors="replace"))
+
+
 def write_conll(file: IO[bytes], results: Iterable[RowResult]) -> None:
     from plainsay.formats.conll import format_conll
 
@@ -50,33 +58,48 @@ def write_conll(file: IO[bytes], results: Iterable[RowResult]) -> None:
 
 
 def write_spreadsheet(
-    file: IO[bytes], kind: str, command: Command, results: Iterable[RowResult], *, mark: bool
+    file: IO[bytes], kind: str, schema: Schema, results: Iterable[RowResult], *, mark: bool
 ) -> None:
     """A table's row stays one row. A document gives a row for each metaphor or edit."""
     from plainsay.formats.output.table_writer import write_rows
 
+    columns = _columns(schema)
     own: dict[str, None] = {}
     added: dict[str, None] = {}
     # Any row may bring a new column, so the header is known only at the end.
     with tempfile.TemporaryFile("w+", encoding="ascii") as spool:
         for result in results:
             spool.write(result.to_line() + "\n")
-            for fields, cells in _table_rows(command, result):
+            for fields, cells in _table_rows(schema.command, columns, result):
                 own |= dict.fromkeys(fields)
                 added |= dict.fromkeys(cells)
         if "error" in added:
             added["error"] = added.pop("error")
-        added = added or dict.fromkeys(_TABLE_COLUMNS[command])
+        added = added or dict.fromkeys(columns)
         spool.seek(0)
         rows = (
             merge(own | fields, added | cells)
             for line in spool
-            for fields, cells in _table_rows(command, RowResult.from_line(line))
+            for fields, cells in _table_rows(schema.command, columns, RowResult.from_line(line))
         )
         write_rows(file, kind, list(merge(own, added)), rows, mark=mark)
 
 
-def _table_rows(command: Command, result: RowResult) -> Iterator[tuple[Row, Row]]:
+def _columns(schema: Schema) -> list[str]:
+    columns: list[str] = []
+    for field in schema.row_fields():
+        columns += _SUMMARIES.get(field.name, [field.name])
+        if field.item is Metaphor:
+            names = [each.name for each in schema.fields_of(Metaphor)]
+            columns += [name for name in names if name not in _SUMMARISED]
+            if "paraphrases" not in names:
+                columns.remove("meanings")
+    return columns
+
+
+def _table_rows(
+    command: Command, columns: list[str], result: RowResult
+) -> Iterator[tuple[Row, Row]]:
     """Each row's own fields and its added cells."""
     if result.is_document and command in ("find", "explain", "rewrite"):
         for cells in [result.added] if result.error else _concordance(command, result):
@@ -84,7 +107,7 @@ def _table_rows(command: Command, result: RowResult) -> Iterator[tuple[Row, Row]
     elif result.error:
         yield result.fields, result.added
     else:
-        yield result.fields, {name: _cell(name, result.added) for name in _TABLE_COLUMNS[command]}
+        yield result.fields, {name: _cell(name, result.added) for name in columns}
 
 
 def _cell(name: str, added: Row) -> Any:
@@ -102,7 +125,10 @@ def _cell(name: str, added: Row) -> Any:
             return [each["score"] for each in added["paraphrases"]] or None
         case "edits":
             return added[name] or None
-    return added[name]
+    if name in added or "metaphors" not in added:
+        return added.get(name)
+    # One entry for each metaphor, so that the cell lines up with the `metaphors` beside it.
+    return "; ".join("" if each.get(name) is None else str(each[name]) for each in metaphors)
 
 
 def _meanings(metaphor: Row) -> str:

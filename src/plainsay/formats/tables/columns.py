@@ -1,17 +1,14 @@
 """Finding a table's header, and its columns by name."""
 
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from plainsay.errors import InputError
+from plainsay.text.names import Wanted, alternatives, column_key, find_column, is_blank
 
 SAMPLE_ROWS = 50
-Wanted = str | tuple[str, ...]
 Cells = Sequence[Any]
 
 _TEXT_NAMES = ("sentence", "content", "body", "paragraph", "message", "comment", "review")
@@ -42,25 +39,6 @@ class TableRow:
         return self.fields[name]
 
 
-@lru_cache(maxsize=1024)
-def _key(name: str) -> str:
-    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
-
-
-def _alternatives(wanted: Wanted) -> tuple[str, ...]:
-    return (wanted,) if isinstance(wanted, str) else wanted
-
-
-def find_column(names: Sequence[str] | Mapping[str, Any], wanted: Wanted) -> str | None:
-    for alternative in _alternatives(wanted):
-        if alternative in names:
-            return alternative
-        for name in names:
-            if _key(name) == _key(alternative):
-                return name
-    return None
-
-
 def has_columns(cells: Cells, wanted: Sequence[Wanted]) -> bool:
     names = [cell for cell in cells if isinstance(cell, str)]
     return all(find_column(names, each) is not None for each in wanted)
@@ -68,16 +46,12 @@ def has_columns(cells: Cells, wanted: Sequence[Wanted]) -> bool:
 
 def missing_columns(place: str, names: Iterable[str], wanted: Sequence[Wanted]) -> InputError:
     names = list(dict.fromkeys(names))
-    missing = [_alternatives(each)[0] for each in wanted if find_column(names, each) is None]
+    missing = [alternatives(each)[0] for each in wanted if find_column(names, each) is None]
     return InputError(f"{place} has no column {_listed(missing)}. It has: {_listed(names)}.")
 
 
 def _listed(names: Iterable[str]) -> str:
     return ", ".join(repr(name[:40]) for name in names)
-
-
-def is_blank(cell: Any) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
 def count_filled(cells: Cells) -> int:
@@ -138,7 +112,7 @@ def choose_text_column(source: str, sample: Sequence[TableRow], besides: Sequenc
         return found
     free = [name for name in names if find_column(besides, name) is None]
     prose = [name for name in free if _is_prose([row.fields.get(name) for row in sample])]
-    choices = prose or [name for name in names if _key(name) in _TEXT_NAMES]
+    choices = prose or [name for name in names if column_key(name) in _TEXT_NAMES]
     # A name that reads as a sentence may be the first row of a table with no header.
     if len(choices) == 1 and not _is_prose(choices):
         return choices[0]

@@ -7,18 +7,18 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from plainsay.errors import InputError
-from plainsay.formats.sources import Source
+from plainsay.formats.sources import Source, open_text
 from plainsay.formats.tables.columns import (
     SAMPLE_ROWS,
     TableRow,
-    Wanted,
     count_filled,
     find_header,
     has_columns,
     name_cells,
 )
-from plainsay.pipeline.batching import MOST_CHARACTERS
-from plainsay.text.decoding import check_decoded, open_text, read_lines
+from plainsay.text.checks import MOST_CHARACTERS
+from plainsay.text.decoding import check_decoded, read_lines
+from plainsay.text.names import Wanted
 
 _SAMPLE_LINES = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)

@@ -12,12 +12,12 @@ from plainsay.formats.tables.columns import (
     SAMPLE_ROWS,
     Cells,
     TableRow,
-    Wanted,
     count_filled,
     find_header,
     has_columns,
     name_cells,
 )
+from plainsay.text.names import Wanted
 
 
 def read_workbook(source: Source, likely: Sequence[Wanted]) -> Iterator[TableRow]:

@@ -7,9 +7,9 @@ from itertools import chain, islice
 from typing import Any
 
 from plainsay.errors import InputError
-from plainsay.formats.sources import MOST_UNPACKED_BYTES, Source
+from plainsay.formats.sources import MOST_UNPACKED_BYTES, Source, open_text
 from plainsay.formats.tables.columns import TableRow
-from plainsay.text.decoding import check_decoded, open_text, read_lines
+from plainsay.text.decoding import check_decoded, read_lines
 
 _OPENS_DOCUMENT = re.compile(r"\s*(\[|\{\s*$)")
 

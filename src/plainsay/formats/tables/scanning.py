@@ -6,13 +6,8 @@ from pathlib import Path
 
 from plainsay.errors import InputError
 from plainsay.formats.sources import Source
-from plainsay.formats.tables.columns import (
-    SAMPLE_ROWS,
-    TableRow,
-    Wanted,
-    has_columns,
-    missing_columns,
-)
+from plainsay.formats.tables.columns import SAMPLE_ROWS, TableRow, has_columns, missing_columns
+from plainsay.text.names import Wanted
 
 __all__ = ["TableRow", "read_table"]
 

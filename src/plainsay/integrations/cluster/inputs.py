@@ -1,7 +1,7 @@
 """A cluster job's input files, which are read once to ask and again to write the answers."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,8 @@ from plainsay.errors import InputError
 from plainsay.formats.reading import Record, read_records
 from plainsay.formats.sources import Source, kind_of
 from plainsay.integrations.cluster.parquet import common_schema, declared_schema, read_parquet
-from plainsay.rows import Task, read_question
+from plainsay.jobs.inputs import Named, question_in, read_all
+from plainsay.rows import Task
 
 KINDS = ("jsonl", "parquet")
 
@@ -31,27 +32,22 @@ class Inputs:
         sources = [Source(str(file), kind_of(file), file.resolve()) for file in files]
         return cls(sources, task, column)
 
-    def records(self, kinds: tuple[str, ...] = KINDS) -> Iterator[Record]:
-        """As on one machine, rows from several files gain a `source` field."""
-        required = ["candidate"] if self.task.command == "grade" else []
-        for source in (source for source in self.sources if source.kind in kinds):
-            read = read_parquet if source.kind == "parquet" else read_records
-            for record in read(source, self.column, required):
-                if len(self.sources) > 1 and "source" not in record.fields:
-                    record = replace(record, fields={"source": source.name, **record.fields})
-                yield record
+    def records(self, kinds: tuple[str, ...] = KINDS) -> Iterator[Named]:
+        def read(source: Source, column: str | None, required: Sequence[str]) -> Iterator[Record]:
+            reader = read_parquet if source.kind == "parquet" else read_records
+            return reader(source, column, required) if source.kind in kinds else iter(())
+
+        return read_all(self.task, self.sources, self.column, read)
 
     def questions(self, skip: int) -> Iterator[Any]:
-        for record in islice(self.records(), skip, None):
-            task = replace(self.task, column=record.column)
-            yield InputError(record.error) if record.error else read_question(task, record.fields)
+        return (question_in(self.task, record) for _, record in islice(self.records(), skip, None))
 
     def schema(self) -> pa.Schema:
         """The Parquet types of the user's columns. JSONL is read to its end to find them."""
         declared = [declared_schema(each) for each in self.sources if each.kind == "parquet"]
         if len(self.sources) > 1 and not any("source" in each.names for each in declared):
             declared.insert(0, pa.schema({"source": pa.string()}))
-        return common_schema(declared, (record.fields for record in self.records(("jsonl",))))
+        return common_schema(declared, (record.fields for _, record in self.records(("jsonl",))))
 
 
 def _files_at(path: Path) -> list[Path]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import IO
+from typing import IO, Literal, get_args, get_origin
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -15,43 +15,16 @@ from plainsay.formats.tables.columns import (
     SAMPLE_ROWS,
     TableRow,
     choose_text_column,
-    find_column,
     has_columns,
     missing_columns,
 )
-from plainsay.rows import Command, Row, merge
+from plainsay.rows import merge
+from plainsay.schema import Field, Row, Schema
+from plainsay.text.names import find_column
 
 _GROUP_ROWS = 1000
 
-_PARAPHRASES = pa.list_(
-    pa.struct(
-        {
-            "text": pa.string(),
-            "score": pa.float64(),
-            "grade": pa.float64(),
-            "evidence": pa.list_(pa.string()),
-        }
-    )
-)
-_SPAN = {"start": pa.int64(), "end": pa.int64()}
-_METAPHOR = {
-    **_SPAN,
-    "text": pa.string(),
-    "score": pa.float64(),
-    "novelty": pa.float64(),
-    "kind": pa.string(),
-}
-_EXPLAINED = {**_METAPHOR, "sure": pa.bool_(), "paraphrases": _PARAPHRASES}
-_ADDED: dict[Command, Row] = {
-    "find": {"metaphors": pa.list_(pa.struct(_METAPHOR))},
-    "paraphrase": {"paraphrases": _PARAPHRASES},
-    "grade": {"grade": pa.float64(), "is_paraphrase": pa.bool_()},
-    "explain": {"metaphors": pa.list_(pa.struct(_EXPLAINED)), "rewritten": pa.string()},
-    "rewrite": {
-        "rewritten": pa.string(),
-        "edits": pa.list_(pa.struct({**_SPAN, "replacement": pa.string()})),
-    },
-}
+_TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
 
 
 def read_parquet(source: Source, column: str | None, required: Sequence[str]) -> Iterator[Record]:
@@ -94,10 +67,10 @@ def common_schema(declared: Iterable[pa.Schema], rows: Iterable[Row]) -> pa.Sche
 
 
 def write_parquet(
-    file: IO[bytes], results: Iterable[RowResult], given: pa.Schema, command: Command
+    file: IO[bytes], results: Iterable[RowResult], given: pa.Schema, added: Schema
 ) -> None:
     """Every row has every column, so `error` is null in the good ones."""
-    added_types = {**_ADDED[command], "error": pa.string()}
+    added_types = {**_arrow_types(added, added.row_fields()), "error": pa.string()}
     schema = pa.schema(merge({field.name: field.type for field in given}, added_types))
     no_fields, no_answer = dict.fromkeys(given.names), dict.fromkeys(added_types)
     rows = (merge(no_fields | result.fields, no_answer | result.added) for result in results)
@@ -107,6 +80,19 @@ def write_parquet(
                 writer.write_table(pa.Table.from_pylist(group, schema))
     except pa.ArrowException as error:
         raise _not_typed(error) from error
+
+
+def _arrow_types(added: Schema, fields: Sequence[Field]) -> dict[str, pa.DataType]:
+    types = {}
+    for field in fields:
+        if field.is_nested:
+            item = pa.struct(_arrow_types(added, added.fields_of(field.item)))
+        elif get_origin(field.item) is Literal:
+            item = _TYPES[type(get_args(field.item)[0])]
+        else:
+            item = _TYPES[field.item]
+        types[field.name] = pa.list_(item) if field.is_list else item
+    return types
 
 
 def _groups(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -16,7 +16,7 @@ import ray.data
 
 from plainsay.errors import InputError, ModelError, PlainsayError, ServiceError
 from plainsay.pipeline.interpreter import Interpreter
-from plainsay.rows import STAGES, Task, added_fields, answer_all
+from plainsay.rows import STAGES, Task, answer_all
 
 # A block is what a worker does at one go, and what is done again if the worker dies.
 _BLOCK_BYTES = 50_000
@@ -55,8 +55,9 @@ class Worker:
     def __call__(self, block: pa.Table) -> pa.Table:
         questions = map(_decode, _lines(block))
         try:
-            answers = answer_all(self._load(), self._task, questions)
-            return _block(json.dumps(added_fields(self._task.command, each)) for each in answers)
+            interpreter = self._load()
+            answers = answer_all(interpreter, self._task, questions)
+            return _block(map(json.dumps, map(self._task.schema(interpreter).dump, answers)))
         except PlainsayError as error:
             # Raised, it would reach the user inside Ray's tracebacks, and before earlier answers.
             return _block([f"{_FAILED}{error}"])

@@ -14,7 +14,7 @@ from plainsay.models.loading import Runtime
 from plainsay.propose.masked import MaskedModel
 from plainsay.propose.memory import Memory
 from plainsay.propose.words import VIVIDNESS, word_candidates
-from plainsay.results import Slot
+from plainsay.protocols import Slot
 from plainsay.text.inflection import TAGS, lemma, lemmas
 from plainsay.training.proposer.sources import Answered, from_munch, from_written
 

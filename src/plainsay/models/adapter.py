@@ -12,10 +12,13 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from plainsay.errors import ModelError
-from plainsay.models.manifest import BASES, CARD, TENSORS, BaseModel, Stage
+from plainsay.models.manifest import BASES, CARD, TENSORS, BaseModel, OutputKind, Stage
 
 # Version 2 added pruned layers, which an older release would misread.
 FORMAT_VERSION = 2
+# A folder saved before its card named an output has the one that its stage had then.
+_UNNAMED_OUTPUTS = {"proposer": "words", "grader": "pooled"}
+
 Floats = NDArray[np.float32]
 
 
@@ -28,6 +31,7 @@ class Adapter:
     base: BaseModel
     digest: str
     settings: dict[str, Any]
+    output: OutputKind
 
     @classmethod
     def open(cls, folder: Path, stage: Stage) -> "Adapter":
@@ -37,7 +41,8 @@ class Adapter:
                 raise ModelError(f"{folder} was saved by a newer plainsay. Upgrade to open it.")
             if card["stage"] != stage:
                 raise ModelError(f"{folder} holds a {card['stage']}, not a {stage}.")
-            return cls(folder, stage, BASES[card["base"]], card["digest"], card["settings"])
+            output = card.get("output", _UNNAMED_OUTPUTS.get(stage, "states"))
+            return cls(folder, stage, BASES[card["base"]], card["digest"], card["settings"], output)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise ModelError(
                 f"{folder} is not a model written by `plainsay train` ({error})."
@@ -51,6 +56,7 @@ class Adapter:
         base: BaseModel,
         tensors: dict[str, NDArray[Any]],
         settings: dict[str, Any],
+        output: OutputKind = "states",
     ) -> "Adapter":
         folder.mkdir(parents=True, exist_ok=True)
         content = save(tensors)
@@ -59,6 +65,7 @@ class Adapter:
             "format_version": FORMAT_VERSION,
             "stage": stage,
             "base": base.repository,
+            "output": output,
             "digest": hashlib.sha256(content).hexdigest()[:12],
             "settings": settings,
         }
@@ -78,4 +85,4 @@ class Adapter:
     def updated(self, tensors: dict[str, NDArray[Any]], settings: dict[str, Any]) -> "Adapter":
         """Save again with these tensors and settings added."""
         merged = self.tensors() | tensors, self.settings | settings
-        return self.write(self.folder, self.stage, self.base, *merged)
+        return self.write(self.folder, self.stage, self.base, *merged, self.output)

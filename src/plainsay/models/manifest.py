@@ -19,6 +19,9 @@ RELATIVE = "relative"
 PREPARING = threading.Event()
 
 Device = Literal["cpu", "cuda"]
+# What a network gives for a token: its last state, that state through the base model's pooler, or
+# a score for each word that could stand there.
+OutputKind = Literal["states", "pooled", "words"]
 Precision = Literal["int8", "float16", "float32"]
 
 

@@ -24,7 +24,7 @@ def prepare(adapter: Adapter, precision: Precision, folder: Path) -> None:
     np.save(folder / EMBEDDINGS, weights["embeddings.word_embeddings.weight"].astype(np.float16))
     with (folder / "weights.bin").open("wb") as store:
         graph = Graph(precision, store)
-        graph.save(TransformerWriter(graph, weights).write(adapter.stage), folder / GRAPH)
+        graph.save(TransformerWriter(graph, weights).write(adapter.output), folder / GRAPH)
         probe = Graph("int8", store)
         largest = np.full((64, 16), 127, np.int8)
         probe.save(

@@ -10,7 +10,7 @@ from onnx import helper
 
 from plainsay.models.adapter import Floats
 from plainsay.models.graph import Graph
-from plainsay.models.manifest import RELATIVE, Stage
+from plainsay.models.manifest import RELATIVE, OutputKind
 from plainsay.models.weights import Weights
 
 
@@ -31,7 +31,7 @@ class TransformerWriter:
         self.sizes = graph.input("sizes", np.int64)
         self.places = graph.input("places", np.int64)
 
-    def write(self, stage: Stage) -> str:
+    def write(self, output: OutputKind) -> str:
         graph, weights = self.graph, self.weights
         states = self.embedded
         if not self.relative:
@@ -42,9 +42,9 @@ class TransformerWriter:
         layers = weights.config["num_hidden_layers"]
         for number in range(layers):
             states = self._layer(states, f"encoder.layer.{number}", number == layers - 1)
-        if stage == "grader":
+        if output == "pooled":
             return self._gelu(states, "pooler.dense")
-        if stage == "proposer":
+        if output == "words":
             # Small, and the source of most of the error when it is in int8.
             states = graph.node("Gelu", graph.exact(states, *weights.dense("lm_head.dense")))
             states = self._norm(states, "lm_head.layer_norm")

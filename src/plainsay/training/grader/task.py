@@ -82,4 +82,4 @@ def train_cross_encoder(
     ]
     rate = LEARNING_RATE * (_LATER_RATE if start else 1)
     tensors = fit(task, short, output, seed=seed, learning_rate=rate, batch_tokens=896)
-    return Adapter.write(output, "grader", DEBERTA, tensors, {})
+    return Adapter.write(output, "grader", DEBERTA, tensors, {}, "pooled")

@@ -77,4 +77,4 @@ def train_language_model(
     torch.manual_seed(seed)
     task = ProposerTask(ROBERTA)
     tensors = fit(task, epochs, output, seed=seed, learning_rate=LEARNING_RATE, batch_tokens=768)
-    return Adapter.write(output, "proposer", ROBERTA, tensors, {})
+    return Adapter.write(output, "proposer", ROBERTA, tensors, {}, "words")

@@ -1,7 +1,8 @@
 import pytest
 
 from plainsay.text.edits import substitute
-from plainsay.text.inflection import indefinite_article, inflect, possible_tags
+from plainsay.text.inflection import indefinite_article, inflect, lemma, lemmas, possible_tags
+from plainsay.text.morphology import listed_forms, listed_lemmas
 from plainsay.text.phrases import PhraseTable
 from plainsay.text.words import split_words
 
@@ -53,3 +54,30 @@ def test_phrases_match_inflected_and_with_slots():
     (match,) = table.matches(split_words("She Pulled her brother's leg."))
     assert (match.first, match.stop, match.fillers) == (1, 6, {"one's": (2, 5)})
     assert table.matches(split_words("He lost the head.")) == []
+
+
+@pytest.mark.parametrize(
+    ("base", "tag", "form"),
+    [
+        ("doomscroll", "VBG", "doomscrolling"),
+        ("gamify", "VBD", "gamified"),
+        ("enshittize", "VBG", "enshittizing"),
+        ("reskin", "VBD", "reskinned"),
+        ("drip-feed", "VBD", "drip-fed"),
+        ("glom", "VBG", "glomming"),
+        ("hotfix", "NNS", "hotfixes"),
+        ("subreddit", "NNS", "subreddits"),
+    ],
+)
+def test_a_word_that_the_dictionary_lacks_goes_by_its_ending(base, tag, form):
+    assert not lemmas(form)
+    assert inflect(base, tag) == form
+    assert lemma(form, "NOUN" if tag == "NNS" else "VERB") == base
+
+
+def test_the_tables_say_what_their_source_does():
+    """An index's stems come from the lemmas, so a change would make indexes miss matches."""
+    source = pytest.importorskip("plainsay.training.morphology_table")
+    for word in source.headwords()[::20]:
+        assert listed_lemmas(word) == source.lemminflect.getAllLemmas(word)
+        assert listed_forms(word) == source.forms_of(word)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import combinations, tee
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from plainsay.errors import InputError
+from plainsay.errors import InputError, needs_extra
 from plainsay.evaluation.patterns import Outcome
 from plainsay.evaluation.patterns_gold import GoldItem
 from plainsay.formats.output.table_writer import write_table
@@ -121,9 +122,9 @@ def judged_outcomes(key: Key, judges: Sequence[Mapping[str, bool]]) -> list[Outc
 
 def kappa(judges: Sequence[Mapping[str, bool]]) -> float:
     """Cohen's kappa, averaged over the pairs of judges. NaN if no mark ever varies."""
-    kappas = []
-    for pair in combinations(judges, 2):
-        first, second = (np.array([marks[row] for row in pair[0]]) for marks in pair)
-        chance = first.mean() * second.mean() + (~first).mean() * (~second).mean()
-        kappas.append(((first == second).mean() - chance) / (1 - chance) if chance < 1 else np.nan)
-    return float(np.mean(kappas))
+    with needs_extra("evaluate"):
+        from sklearn.metrics import cohen_kappa_score
+
+    columns = [[marks[row] for row in judges[0]] for marks in judges]
+    with warnings.catch_warnings(action="ignore"):  # It warns of the NaN.
+        return float(np.mean([cohen_kappa_score(*pair) for pair in combinations(columns, 2)]))

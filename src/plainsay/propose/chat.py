@@ -3,12 +3,12 @@
 import ipaddress
 import json
 import os
-import time
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
 import requests
+import tenacity
 
 from plainsay.errors import InputError, ServiceError
 from plainsay.propose.chat_wording import messages_for, replacements_in
@@ -30,10 +30,12 @@ _REMEDIES = {
 
 
 class ChatProposer:
-    """Sends one request for each span. `endpoint` is a base address such as http://host:8080/v1.
+    """Sends one request for each span. Scores only follow the order of the model's answers.
 
-    With no `model`, the endpoint's only model is used. `timeout` is the seconds that it may stay
-    silent. Scores fall with the model's own order: leave judging the answers to a grader.
+    Args:
+        endpoint: A base address, such as http://localhost:8080/v1.
+        model: The model to ask for. By default, the endpoint's only one.
+        timeout: The seconds for which the endpoint may stay silent.
     """
 
     def __init__(self, endpoint: str, model: str | None = None, *, timeout: float = 120) -> None:
@@ -98,12 +100,13 @@ class ChatProposer:
 
     def _send(self, path: str, request: dict[str, Any] | None = None) -> tuple[int, bytes]:
         """The status and body of the answer, after waiting out a busy server."""
-        for attempt in range(1, _TRIES + 1):
-            reply, body = self._send_once(f"{self.endpoint}/{path}", request)
-            if reply.status_code not in _BUSY or attempt == _TRIES:
-                break
-            asked = reply.headers.get("Retry-After", "")
-            time.sleep(min(float(asked) if asked.isdecimal() else 2**attempt, _LONGEST_WAIT))
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_result(lambda answer: answer[0].status_code in _BUSY),
+            stop=tenacity.stop_after_attempt(_TRIES),
+            wait=_seconds_to_wait,
+            retry_error_callback=_last_answer,
+        )
+        reply, body = retrying(self._send_once, f"{self.endpoint}/{path}", request)
         return reply.status_code, body
 
     def _send_once(
@@ -161,6 +164,15 @@ class ChatProposer:
             f"{self.endpoint} did not answer as an OpenAI-compatible endpoint does. "
             "Check the address: it usually ends in /v1."
         )
+
+
+def _last_answer(state: tenacity.RetryCallState) -> Any:
+    return state.outcome and state.outcome.result()
+
+
+def _seconds_to_wait(state: tenacity.RetryCallState) -> float:
+    asked = _last_answer(state)[0].headers.get("Retry-After", "")
+    return min(float(asked) if asked.isdecimal() else 2.0**state.attempt_number, _LONGEST_WAIT)
 
 
 def _base_address(endpoint: str) -> str:

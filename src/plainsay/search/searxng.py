@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 
 import requests
+import tenacity
 
 from plainsay.errors import ServiceError
 from plainsay.models.manifest import cache_folder
@@ -67,27 +68,32 @@ class Searxng:
         request = self.name, parameters
         if (page := self._cache.get(request)) is not None:
             return page
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(_PassingFailure),
+            stop=tenacity.stop_after_attempt(_TRIES),
+            wait=tenacity.wait_exponential(3 * self._pause, exp_base=3),
+            reraise=True,
+        )
         with self._one_at_a_time:
-            for attempt in range(_TRIES):
-                try:
-                    page, complete = self._ask(parameters, wait=self._pause * 3**attempt)
-                except _PassingFailure as failure:
-                    reason = str(failure)
-                    continue
-                if complete:
-                    self._cache.put(request, page)
-                return page
-        raise ServiceError(f"The search at {self.name} failed {_TRIES} times: {reason}")
+            if self.requests_made:
+                time.sleep(self._pause)
+            try:
+                page, complete = retrying(self._ask, parameters)
+            except _PassingFailure as failure:
+                raise ServiceError(
+                    f"The search at {self.name} failed {_TRIES} times: {failure}"
+                ) from failure
+        if complete:
+            self._cache.put(request, page)
+        return page
 
-    def _ask(self, parameters: dict[str, str], wait: float) -> tuple[Page, bool]:
+    def _ask(self, parameters: dict[str, str]) -> tuple[Page, bool]:
         """A page, and whether every engine behind it answered."""
         if self.requests_made >= self._budget:
             raise ServiceError(
                 f"The budget of {self._budget} web requests is spent. Answers so far are cached: "
                 "run again to go on, or end the address with ?budget=N."
             )
-        if self.requests_made:
-            time.sleep(wait)
         self.requests_made += 1
         try:
             reply = self._session.get(

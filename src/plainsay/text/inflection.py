@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from plainsay.results import Kind
-from plainsay.text.morphology import engines
+from plainsay.text.morphology import guess, listed_forms, listed_lemmas
 
 UPOS: dict[Kind, str] = {
     "verb": "VERB",
@@ -31,7 +31,7 @@ _VOWEL_SOUND = re.compile(
 @lru_cache(maxsize=100_000)
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     """The dictionary's lemmas of a lower-case word, by part of speech. Empty if it is unknown."""
-    return dict(engines()[0].getAllLemmas(word))
+    return listed_lemmas(word.lower())
 
 
 @lru_cache(maxsize=100_000)
@@ -39,7 +39,7 @@ def lemma(word: str, upos: str) -> str:
     """The likeliest lemma of a lower-case word, guessed if the dictionary lacks it."""
     known = lemmas(word).get(upos)
     if known is None and upos in ("VERB", "NOUN") and word.endswith(("s", "ed", "ing")):
-        known = engines()[0].getAllLemmasOOV(word, upos).get(upos)
+        return guess(word, upos)
     return known[0] if known else word
 
 
@@ -48,7 +48,9 @@ def forms(base: str, tag: str) -> tuple[str, ...]:
     """The spellings of one word in the form with this Penn tag, likeliest first."""
     if tag in ("VB", "NN", "JJ", "RB"):
         return (base,)
-    found = engines()[1].getInflection(base, tag, inflect_oov=tag not in _DEGREE)
+    lower = base.lower()
+    listed = listed_forms(lower).get(tag, () if tag in _DEGREE else (guess(lower, tag),))
+    found = [match_case(form, base) for form in listed]
     # A noun that can be uncountable lists itself as a second plural.
     found = [form for rank, form in enumerate(found) if tag != "NNS" or not rank or form != base]
     return tuple(found) or (f"{_DEGREE[tag]} {base}" if tag in _DEGREE else base,)

@@ -19,7 +19,7 @@ DROPOUT = 0.1
 # DeBERTa's relative positions are plain distances below 128, so training on short inputs
 # needs only this many of its 256 a side.
 LONGEST_DISTANCE = 80
-DTYPE = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+DTYPE = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 _LOADERS: dict[str, Any] = {
     "none": AutoModel,
     "words": AutoModelForMaskedLM,

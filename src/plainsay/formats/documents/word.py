@@ -13,13 +13,16 @@ from plainsay.results import Edit
 with needs_extra("files"):
     import docx
     from docx.opc.constants import CONTENT_TYPE
-    from docx.opc.oxml import serialize_part_xml
-    from docx.oxml import parse_xml
+    from docx.opc.part import PartFactory, XmlPart
     from docx.oxml.ns import qn
 
     from plainsay.formats.documents.tracked_changes import Tracker
 
 _NOTES = (CONTENT_TYPE.WML_FOOTNOTES, CONTENT_TYPE.WML_ENDNOTES)
+# python-docx would keep the notes as bytes, which cannot be edited.
+for _content_type in _NOTES:
+    PartFactory.part_type_for.setdefault(_content_type, XmlPart)
+
 _PARAGRAPH, _RUN, _TEXT, _FIELD = qn("w:p"), qn("w:r"), qn("w:t"), qn("w:fldChar")
 # Deleted text, and the second copy of a text box that Word keeps for older versions.
 _UNSEEN = (
@@ -40,7 +43,7 @@ _EDITABLE_PARENTS = (_PARAGRAPH, qn("w:sdtContent"), qn("w:smartTag"))
 @dataclass
 class _Package:
     file: Any
-    notes: dict[Any, Any]  # Each part that python-docx leaves as bytes, and its parsed XML.
+    roots: list[Any]  # The XML of the body and of the notes.
     prose: Prose
     texts: list[tuple[int, Any]]  # Each editable <w:t>, after its offset in the prose.
 
@@ -50,10 +53,7 @@ def read_word(source: Source) -> Document:
 
     def write(edits: Sequence[Edit]) -> bytes:
         package = _open(source, data)
-        roots = [package.file.element, *package.notes.values()]
-        Tracker(roots, package.texts).track(edits)
-        for part, root in package.notes.items():
-            part._blob = serialize_part_xml(root)
+        Tracker(package.roots, package.texts).track(edits)
         package.file.save(saved := io.BytesIO())
         return saved.getvalue()
 
@@ -64,8 +64,9 @@ def _open(source: Source, data: Any) -> _Package:
     with source.parsing():
         file = docx.Document(data)
         parts = [part for part in file.part.package.iter_parts() if part.content_type in _NOTES]
-        package = _Package(file, {p: parse_xml(p.blob) for p in parts}, Prose(source.name), [])
-    for root in (file.element, *package.notes.values()):
+        roots = [file.element, *(part.element for part in parts if isinstance(part, XmlPart))]
+    package = _Package(file, roots, Prose(source.name), [])
+    for root in roots:
         for paragraph in root.iter(_PARAGRAPH):
             if next(paragraph.iterancestors(*_UNSEEN), None) is None:
                 _add_paragraph(package, paragraph)

@@ -39,7 +39,11 @@ def connect(address: str | None, cpus: int | None = None) -> Iterator[None]:
 
 @contextmanager
 def _private() -> Iterator[None]:
-    """Left to itself, Ray listens on the network and looks for a cloud's metadata service."""
+    """Left to itself, Ray listens on the network and looks for a cloud's metadata service.
+
+    No public setting stops both once Ray is imported, so pyproject.toml pins the series of Ray
+    whose internals these patches fit. A patch that no longer fits raises an error.
+    """
     settings = {
         # Despite its name, this keeps Ray to the loopback address on every system.
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",

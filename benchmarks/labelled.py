@@ -14,7 +14,8 @@ import click
 from inputs import speech_rows
 
 from plainsay import Interpreter
-from plainsay.evaluation.report import bootstrap
+from plainsay.evaluation.report import Report, bootstrap
+from plainsay.models.manifest import STAGES
 from plainsay.text.words import plain
 
 LABELS = Path(__file__).with_name("labels")
@@ -44,8 +45,12 @@ def report(name: str, sample: list[tuple[dict, str]], measures: dict[str, set[st
             start, end = key["start"], key["end"]
             shown = f"{text[max(start - 90, 0) : start]}[{text[start:end]}]{text[end : end + 70]}"
             print("unlabelled", json.dumps(key), plain(shown), sep="\t")
-    for measure, wanted in measures.items():
-        print(bootstrap(f"{name}: {measure}", [each in wanted for each in found if each], 0))
+    scores = [
+        bootstrap(f"{name}: {measure}", [each in wanted for each in found if each], 0)
+        for measure, wanted in measures.items()
+    ]
+    models = ", ".join(Interpreter().versions(*STAGES).values())
+    print(Report(name, "model-labelled", models, 0, scores, (sample, found)))
 
 
 @click.command(help=__doc__)

@@ -50,7 +50,8 @@ def main() -> None:
             run_systems(Miner(index), items, Interpreter()), labels, strict=True
         )
     ]
-    print(Report("UN speeches", "model-labelled", index.name, 0, score_outcomes(outcomes, 0)))
+    scores = score_outcomes(outcomes, 0)
+    print(Report("UN speeches", "model-labelled", index.name, 0, scores, (slots, labels)))
     print(*compare_systems(outcomes), sep="\n")
     for system in outcomes[0].rankings:
         unjudged = sum(

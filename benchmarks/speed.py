@@ -15,6 +15,8 @@ import click
 import interfaces
 from inputs import speeches
 
+from plainsay.evaluation.report import code_version, data_hash
+
 PARTS = ("start-up", "interfaces", "alternatives", "peak", "corpus")
 COMMANDS = tuple(interfaces.ARGUMENTS)
 
@@ -33,6 +35,7 @@ COMMANDS = tuple(interfaces.ARGUMENTS)
 )
 def main(data, parts, commands, words, scored):
     texts = speeches(data)
+    print(f"data hash: {data_hash(texts)} | code: {code_version()}")
     subprocess.run([*interfaces.PLAINSAY, "models", "download"], check=True)
     if "start-up" in parts:
         interfaces.start_up()

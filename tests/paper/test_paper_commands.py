@@ -20,7 +20,9 @@ def test_train_names_the_rogue_and_writes_a_folder_that_stands_alone(tmp_path, v
     ratings.write_text("\n".join(["text,candidate,rater_1,rater_2", *rows]))
     copy = tmp_path / "vectors.txt"
     shutil.copy(vectors_file, copy)
-    result = run("train", "grader", ratings, "--vectors", copy, "--output", tmp_path / "model")
+    result = run(
+        "train", "bizzoni-lappin", ratings, "--vectors", copy, "--output", tmp_path / "model"
+    )
     assert result.exit_code == 0, result.output
     assert "dropped rater 'rater_2'" in result.stderr
     copy.unlink()
@@ -30,7 +32,7 @@ def test_train_names_the_rogue_and_writes_a_folder_that_stands_alone(tmp_path, v
 
 
 def test_grade_loads_the_folder(tmp_path, toy_data, vectors_file):
-    run("train", "grader", "--data", toy_data, "--vectors", vectors_file, "-o", tmp_path)
+    run("train", "bizzoni-lappin", "--data", toy_data, "--vectors", vectors_file, "-o", tmp_path)
     pair = "The job was a dream", "The job was great"
     result = run("grade", *pair, "--model", tmp_path, "--format", "jsonl")
     assert result.exit_code == 0, result.output
@@ -41,7 +43,9 @@ def test_grade_loads_the_folder(tmp_path, toy_data, vectors_file):
 def test_train_does_not_overwrite_another_model(tmp_path, toy_data, vectors_file):
     card = '{"stage": "finder", "format_version": 1}'
     (tmp_path / "model.json").write_text(card)
-    result = run("train", "grader", "--data", toy_data, "--vectors", vectors_file, "-o", tmp_path)
+    result = run(
+        "train", "bizzoni-lappin", "--data", toy_data, "--vectors", vectors_file, "-o", tmp_path
+    )
     assert result.exit_code == 1
     assert "another kind of model" in result.stderr
     assert (tmp_path / "model.json").read_text() == card

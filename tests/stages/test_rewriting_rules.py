@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from plainsay import Glossary, InputError, Metaphor, Paraphrase
-from plainsay.evaluation.report import bootstrap, f1, reciprocal_rank
+from plainsay.evaluation.report import Report, bootstrap, f1, reciprocal_rank
 from plainsay.rewrite.rewriter import is_sure
 from plainsay.text.words import split_words
 
@@ -43,3 +45,9 @@ def test_measures():
     assert reciprocal_rank(["stop"], ["end"]) == 0
     score = bootstrap("F1", [(1, 2, 1), (0, 0, 1), (2, 2, 2)], 0, f1)
     assert score.low <= score.value == 0.75 <= score.high
+
+
+def test_a_report_names_the_code_and_the_data():
+    first, again, other = (str(Report("a", "dev", "m", 0, [], [text])) for text in "xxy")
+    assert first == again != other
+    assert re.search(r"data hash: \w{12} \| code: [\d.]+\S*\+\w{8}$", first)

@@ -1,7 +1,11 @@
 """Scores with bootstrap intervals, and the header that makes a run repeatable."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,17 +32,44 @@ class Score:
 
 @dataclass(frozen=True)
 class Report:
+    """Scores under a header that says what they were measured on.
+
+    Args:
+        data: The data's name.
+        split: Which part of it.
+        model: The models' versions.
+        seed: The seed of the bootstrap.
+        scores: The scores.
+        items: What was scored, with its labels. The header gives its hash.
+    """
+
     data: str
     split: str
     model: str
     seed: int
     scores: Sequence[Score]
+    items: object
 
     def __str__(self) -> str:
         header = (
             f"data: {self.data} | split: {self.split} | model: {self.model} | seed: {self.seed}"
+            f" | data hash: {data_hash(self.items)} | code: {code_version()}"
         )
         return "\n".join([header, *(f"  {score}" for score in self.scores)])
+
+
+def data_hash(items: object) -> str:
+    """Names data as it was read, whatever file or encoding it came in. It must hold no sets."""
+    return hashlib.sha256(ascii(items).encode()).hexdigest()[:12]
+
+
+@cache
+def code_version() -> str:
+    """The release, and a hash of the code and word lists, which change between releases."""
+    package, digest = Path(__file__).parents[1], hashlib.sha256()
+    for path in sorted([*package.rglob("*.py"), *package.glob("*/data/*")], key=Path.as_posix):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return f"{version('plainsay')}+{digest.hexdigest()[:8]}"
 
 
 def bootstrap(

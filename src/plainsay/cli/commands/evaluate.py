@@ -12,6 +12,7 @@ from plainsay.cli.commands.model_options import (
     seed_option,
 )
 from plainsay.cli.options import FOLDER
+from plainsay.datasets.ratings import read_paper_corpus
 from plainsay.datasets.store import DataStore, Split
 from plainsay.errors import needs_extra
 from plainsay.evaluation.report import Report, Score
@@ -34,8 +35,8 @@ class Reporter:
     def __init__(self, interpreter: Interpreter, stages: Sequence[Stage], seed: int) -> None:
         self._model, self._seed = ", ".join(interpreter.versions(*stages).values()), seed
 
-    def show(self, data: str, split: str, scores: Sequence[Score]) -> None:
-        click.echo(Report(data, split, self._model, self._seed, scores))
+    def show(self, data: str, split: str, items: object, scores: Sequence[Score]) -> None:
+        click.echo(Report(data, split, self._model, self._seed, scores, items))
 
 
 @click.command()
@@ -50,12 +51,12 @@ def finder(data: Path | None, model: Path | None, annotations: Path | None, seed
     store, interpreter = DataStore(data), Interpreter(finder=model)
     reporter = Reporter(interpreter, ["finder"], seed)
     if annotations:
-        reporter.show(
-            str(annotations), "all", score_words(interpreter, read_sentences(annotations), seed)
-        )
+        own = read_sentences(annotations)
+        reporter.show(str(annotations), "all", own, score_words(interpreter, own, seed))
         return
-    reporter.show("VUA", "test", score_words(interpreter, vua.read(store, "test"), seed))
-    reporter.show("MOH-X", "all", score_verbs(interpreter, mohx.read(store), seed))
+    sentences, verbs = vua.read(store, "test"), mohx.read(store)
+    reporter.show("VUA", "test", sentences, score_words(interpreter, sentences, seed))
+    reporter.show("MOH-X", "all", verbs, score_verbs(interpreter, verbs, seed))
 
 
 @click.command()
@@ -68,8 +69,9 @@ def proposer(data: Path | None, model: Path | None, split: Split, seed: int) -> 
     from plainsay.evaluation.proposer import score_paraphrases
 
     interpreter = Interpreter(proposer=model)
-    scores = score_paraphrases(interpreter, munch.read(DataStore(data), split), seed)
-    Reporter(interpreter, ["proposer", "grader"], seed).show("MUNCH", split, scores)
+    items = munch.read(DataStore(data), split)
+    scores = score_paraphrases(interpreter, items, seed)
+    Reporter(interpreter, ["proposer", "grader"], seed).show("MUNCH", split, items, scores)
 
 
 @click.command()
@@ -85,10 +87,13 @@ def grader(data: Path | None, model: Path | None, split: Split, seed: int) -> No
     reporter = Reporter(interpreter, ["grader"], seed)
     if split == "test":
         adapter = Adapter.open(model or shipped_folder("grader"), "grader")
-        reporter.show("Bizzoni and Lappin", "12 folds", score_paper_corpus(adapter, store, seed))
+        scores = score_paper_corpus(adapter, store, seed)
+        reporter.show("Bizzoni and Lappin", "12 folds", read_paper_corpus(store), scores)
     questions, rows = figqa.read(store, split), munch.read_judgements(store, split)
-    reporter.show("Fig-QA", _FIGQA_PARTS[split], [score_questions(interpreter, questions, seed)])
-    reporter.show("MUNCH judgements", split, [score_judgements(interpreter, rows, seed)])
+    reporter.show(
+        "Fig-QA", _FIGQA_PARTS[split], questions, [score_questions(interpreter, questions, seed)]
+    )
+    reporter.show("MUNCH judgements", split, rows, [score_judgements(interpreter, rows, seed)])
 
 
 @click.command()
@@ -102,6 +107,8 @@ def rewrite(data: Path | None, split: Split, seed: int) -> None:
     store, interpreter = DataStore(data), Interpreter()
     reporter = Reporter(interpreter, STAGES, seed)
     if split == "test":
-        reporter.show("MOH-X", "all", score_rewritten_verbs(interpreter, mohx.read(store), seed))
-    scores = score_meanings(interpreter, figqa.read(store, split), seed)
-    reporter.show(f"Fig-QA, judged by {JUDGE}", _FIGQA_PARTS[split], scores)
+        verbs = mohx.read(store)
+        reporter.show("MOH-X", "all", verbs, score_rewritten_verbs(interpreter, verbs, seed))
+    questions = figqa.read(store, split)
+    scores = score_meanings(interpreter, questions, seed)
+    reporter.show(f"Fig-QA, judged by {JUDGE}", _FIGQA_PARTS[split], questions, scores)

@@ -71,7 +71,7 @@ def patterns(
         raise InputError("--combined needs sentences: give each row a `text` and no `verb`.")
     outcomes = _run(miner, items, Interpreter() if combined else None)
     name, part = (gold.name, "all") if gold else ("MUNCH", split)
-    _report(name, part, miner.engine.name, outcomes, seed, DEPTH)
+    _report(name, part, items, miner.engine.name, outcomes, seed, DEPTH)
     click.echo(PUBLISHED)
 
 
@@ -130,7 +130,9 @@ def judged(sheets: tuple[Path, ...], key_path: Path, seed: int) -> None:
     key = judging.Key.read(key_path)
     judges = [judging.read_marks(path, key) for path in sheets]
     outcomes = judging.judged_outcomes(key, judges)
-    _report(key_path.name, f"{len(judges)} judge(s)", key.corpus, outcomes, seed, key.depth)
+    _report(
+        key_path.name, f"{len(judges)} judge(s)", outcomes, key.corpus, outcomes, seed, key.depth
+    )
     agreement = f"{judging.kappa(judges):.3f}" if len(judges) > 1 else "needs a second judge"
     click.echo(f"Cohen's kappa: {agreement}")
 
@@ -140,10 +142,16 @@ def _run(miner: Miner, items: list[GoldItem], interpreter: Interpreter | None) -
 
 
 def _report(
-    data: str, split: str, corpus: str, outcomes: Sequence[Outcome], seed: int, depth: int
+    data: str,
+    split: str,
+    items: object,
+    corpus: str,
+    outcomes: Sequence[Outcome],
+    seed: int,
+    depth: int,
 ) -> None:
     scores = score_outcomes(outcomes, seed, depth)
-    click.echo(Report(data, split, f"patterns over {corpus}", seed, scores))
+    click.echo(Report(data, split, f"patterns over {corpus}", seed, scores, items))
     click.echo("Paired t-tests on reciprocal ranks")
     for line in compare_systems(outcomes, depth):
         click.echo(f"  {line}")

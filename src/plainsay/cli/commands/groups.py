@@ -8,8 +8,11 @@ train = LazyGroup(
         "finder": ("train:finder", "Train the finder on VUA or on your own annotations."),
         "small-finder": ("train:small_finder", "Prune a trained finder to about twice the speed."),
         "proposer": ("train:proposer", "Train the default proposer."),
-        "cross-encoder": ("train:cross_encoder", "Train the default grader."),
-        "grader": ("paper_grader:train", "Train Bizzoni and Lappin's network on rated pairs."),
+        "grader": ("train:grader", "Train the default grader."),
+        "bizzoni-lappin": (
+            "paper_grader:train",
+            "Train Bizzoni and Lappin's network on rated pairs.",
+        ),
     },
     help="Train a model and write it to a folder.",
 )

@@ -1,4 +1,4 @@
-"""`plainsay train grader` and `plainsay evaluate bizzoni-lappin`."""
+"""`plainsay train bizzoni-lappin` and `plainsay evaluate bizzoni-lappin`."""
 
 import json
 from dataclasses import asdict
@@ -13,6 +13,7 @@ from plainsay.datasets.ratings import RatedSet, read_paper_corpus, read_ratings
 from plainsay.datasets.store import DataStore
 from plainsay.evaluation.folds import FOLDS, split_folds
 from plainsay.evaluation.paper import format_tables, list_systems, score_system
+from plainsay.evaluation.report import code_version, data_hash
 from plainsay.grade.paper.loading import check_output, save_grader
 from plainsay.grade.paper.variants import COSINE, PAPER_EPOCHS, PUBLISHED, VARIANTS
 from plainsay.grade.paper.vectors import COMMON_WORDS, WordVectors, read_word2vec
@@ -38,7 +39,7 @@ _data = click.option(
 _seed = click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
 
 
-@click.command("grader")
+@click.command("bizzoni-lappin")
 @_ratings
 @_vectors
 @click.option(
@@ -129,6 +130,8 @@ def evaluate(
         "split": f"{folds} folds by metaphor",
         "vectors": vectors_file.name,
         "seeds": list(seeds),
+        "data hash": data_hash(sets),
+        "code": code_version(),
     }
     if form == "json":
         # JSON has no NaN, which stands for a correlation that no set could give.

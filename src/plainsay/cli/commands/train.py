@@ -129,11 +129,9 @@ def proposer(
     context.invoke(evaluate.proposer, data=data, model=output, split="dev", seed=seed)
 
 
-@click.command("cross-encoder")
+@click.command()
 @_training_options(grader_training.EPOCHS)
-def cross_encoder(
-    context: click.Context, output: Path, data: Path | None, epochs: int, seed: int
-) -> None:
+def grader(context: click.Context, output: Path, data: Path | None, epochs: int, seed: int) -> None:
     """Train the default grader on the public data, and score it on the dev parts."""
     store = DataStore(data)
     train = grader_training.train_cross_encoder

@@ -59,7 +59,7 @@ def load_grader(folder: str | Path) -> PaperGrader:
             raise ValueError(f"its weights are not those that {CARD} names")
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         raise ModelError(
-            f"{folder} is damaged, or was not written by `plainsay train grader` ({error})."
+            f"{folder} is damaged, or was not written by `plainsay train bizzoni-lappin` ({error})."
         ) from error
     return grader
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from plainsay.pipeline.context import CONTEXT_CHARACTERS, slot_at
 from plainsay.propose.chat_wording import messages_for, replacements_in
 from plainsay.protocols import Slot
 
@@ -65,9 +66,10 @@ def test_the_users_text_stays_data():
 
 
 def test_a_very_long_sentence_is_cut_around_the_span():
-    question = messages_for(slot("so " * 5000 + "{flew}" + " on" * 5000))[-1]["content"]
+    cropped = slot_at("so " * 5000 + "flew" + " on" * 5000, 15000, 15004)
+    question = messages_for(cropped)[-1]["content"]
     assert "so flew on" in question
-    assert len(question) < 500
+    assert len(json.loads(question)["sentence"]) <= len("flew") + 2 * CONTEXT_CHARACTERS
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

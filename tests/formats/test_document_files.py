@@ -214,6 +214,6 @@ def test_impossible_edits_are_refused(edits):
 
 def test_highlighting_keeps_text_as_text():
     metaphor = Metaphor(4, 7, "a&b", 0.9, 0, "noun", (Paraphrase("<img>", 1),))
-    page = highlight("<b> a&b </b>", [metaphor], style=False)
+    page = highlight("<b> a&b </b>", [metaphor.as_highlight()], style=False)
     assert '&lt;b&gt; <mark class="unsure" tabindex="0">a&amp;b<' in page
     assert "&lt;img&gt;" in page and "<b>" not in page

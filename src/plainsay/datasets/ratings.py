@@ -48,10 +48,11 @@ def read_paper_corpus(store: DataStore) -> list[RatedSet]:
 def read_ratings(
     path: str | Path, notify: Callable[[str], object] = _log.warning
 ) -> list[RatedSet]:
-    """Read a table of ratings, or a text file in the paper's format.
+    """Rated paraphrases. A pair's grade is the mean over its raters, without the rogue ones.
 
-    A pair's grade is the mean over its raters, without the rogue ones. `notify` is told of each
-    rater, pair or set that is left out.
+    Args:
+        path: A table of ratings, or a text file in the paper's format.
+        notify: Told of each rater, pair or set that is left out.
     """
     path = Path(path)
     lines = [] if kind_of(path) in TABLE_KINDS else _lines(path)

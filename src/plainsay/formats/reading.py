@@ -34,9 +34,13 @@ class Record:
 
 
 def read_texts(paths: Iterable[str | Path], column: str | None = None) -> Iterator[str]:
-    """The text of each document and row. The first bad file or row raises an `InputError`.
+    """The text of each document and row, lazily. The first bad file or row raises an `InputError`.
 
     To go on past bad ones, call `read_records` on each of `list_sources(paths)`.
+
+    Args:
+        paths: Files, and folders of them.
+        column: The column or field that holds a table's text, if that is not plain to see.
     """
     for source in list_sources(paths):
         for record in read_records(source, column):
@@ -66,9 +70,10 @@ def read_records(
 
 
 def read_document(path: str | Path | Source) -> Document:
-    """A whole file as one document. For an upload, pass `Source.upload(name, data)`.
+    """A whole file as one document. A table gives a paragraph for each row of its text column.
 
-    A table becomes plain text, with a paragraph for each row of its text column.
+    Args:
+        path: The file, whose extension says its format. For bytes, `Source.upload(name, data)`.
     """
     source = Source.of(path)
     if source.kind == "docx":

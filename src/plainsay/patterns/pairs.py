@@ -25,7 +25,13 @@ class Pair:
 
     @classmethod
     def of(cls, verb: str, noun: str, relation: str = "object") -> "Pair":
-        """From words as a user types them, in any form."""
+        """From words as a user types them, in any form.
+
+        Args:
+            verb: The verb, with any particles.
+            noun: Its noun.
+            relation: What the noun is to the verb: "object" or "subject".
+        """
         name = relation.strip().lower()
         for each in RELATIONS:
             if name == each:

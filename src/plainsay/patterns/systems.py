@@ -48,7 +48,13 @@ class Trace:
 
 
 class Miner:
-    """Runs the method over one corpus: an index folder, a server's address or an `Engine`."""
+    """Runs the method over one corpus.
+
+    Args:
+        corpus: An index folder, a server's address or an `Engine`.
+        settings: The method's thresholds and limits. By default, the paper's.
+        preferences: Selectional preferences. By default the index's own, or the ready-made table.
+    """
 
     def __init__(
         self,
@@ -67,7 +73,13 @@ class Miner:
     def trace(
         self, pair: Pair, system: System = "sp-lexsub", search: Search | None = None
     ) -> Trace:
-        """Pass a `search` to share its memory of answers with other queries about the noun."""
+        """Each system's ranking of the verbs that could replace the pair's, with the evidence.
+
+        Args:
+            pair: The metaphorical verb and its noun.
+            system: The last system to run: "baseline", "sp" or "sp-lexsub".
+            search: A search whose remembered answers are shared with other queries about the noun.
+        """
         search = search or searcher(self.engine)
         mined = mine(search, pair, self.settings)
         # "Brush the accusation aside" also puts "brush" in the slot of "M the A".

@@ -103,7 +103,12 @@ class Document:
         return self._locate(edit) is not None
 
     def rewrite(self, edits: Iterable[Edit], *, encoding: str | None = None) -> bytes:
-        """The file with the edits made. Those that fail `can_apply` are left out."""
+        """The file's bytes with the edits made. Those that fail `can_apply` are left out.
+
+        Args:
+            edits: Edits of `text`, with no overlaps.
+            encoding: For a text-based file, an encoding to use in place of its own.
+        """
         located, position = list[Edit](), 0
         for edit in sorted(edits, key=attrgetter("start", "end")):
             if not position <= edit.start <= edit.end <= len(self.text):
@@ -119,7 +124,11 @@ class Document:
             return content.encode()
 
     def narrow(self, explanation: Explanation) -> Explanation:
-        """The explanation without marks on code and links, or edits that cannot be made."""
+        """The explanation without marks on code and links, or edits that cannot be made.
+
+        Args:
+            explanation: What `Interpreter.explain` gave for this document's `text`.
+        """
         # A metaphor may take two edits, as a verb and its particle do. Both go, or neither.
         dropped = {edit for edit in explanation.edits if not self.can_apply(edit)}
         for metaphor in explanation.metaphors if dropped else ():

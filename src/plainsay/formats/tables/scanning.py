@@ -9,16 +9,12 @@ from plainsay.formats.sources import Source
 from plainsay.formats.tables.columns import SAMPLE_ROWS, TableRow, has_columns, missing_columns
 from plainsay.text.names import Wanted
 
-__all__ = ["TableRow", "read_table"]
 
-
-def read_table(
-    path: str | Path | Source, columns: Sequence[Wanted] = (), *, keep_going: bool = False
-) -> Iterator[TableRow]:
+def read_table(path: str | Path | Source, columns: Sequence[Wanted] = ()) -> Iterator[TableRow]:
     """Stream the rows that are not empty. Look values up with `row["name"]` or `row.get("name")`.
 
     `columns` must all be there, in any letter case. Each is a name or a tuple of alternatives.
-    A malformed row raises an `InputError`, or with `keep_going` is yielded with its `error` set.
+    A malformed row raises an `InputError`.
     """
     source = Source.of(path)
     rows = scan_table(source, columns)
@@ -27,7 +23,7 @@ def read_table(
     if names and not has_columns(names, columns):
         raise missing_columns(source.name, names, columns)
     for row in chain(sample, rows):
-        if row.error and not keep_going:
+        if row.error:
             raise InputError(f"{row.place}: {row.error}")
         yield row
 

@@ -3,12 +3,15 @@
 import bz2
 import gzip
 import io
+import logging
 import lzma
+import os
 import zipfile
 import zlib
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -38,15 +41,27 @@ _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".xz": lzma.open,
     ".bz2": bz2.open,
 }
+_MOST_NAMED = 20
+
+Say = Callable[[str], object]
+
+
+def warn(message: str) -> None:
+    """Where notes go when nobody asks for them. Python prints such a log on standard error."""
+    logging.getLogger("plainsay").warning(message)
 
 
 @dataclass(frozen=True)
 class Source:
-    """`name` is what messages call it. `kind` is its format, as the usual file extension."""
+    """`name` is what messages call it. `kind` is its format, as the usual file extension.
+
+    A reader tells `say` of whatever it leaves out, in a sentence that starts with the name.
+    """
 
     name: str
     kind: str
-    content: Path | IO[bytes]
+    content: Path | bytes | IO[bytes] = field(repr=False)
+    say: Say = field(default=warn, compare=False, repr=False)
 
     @classmethod
     def of(cls, path: "str | Path | Source", kind: str | None = None) -> "Source":
@@ -56,7 +71,7 @@ class Source:
 
     @classmethod
     def upload(cls, name: str, data: bytes) -> "Source":
-        return cls(name, kind_of(name), io.BytesIO(data))
+        return cls(name, kind_of(name), data)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -70,6 +85,8 @@ class Source:
                 file = self.content
                 if isinstance(file, Path):
                     file = stack.enter_context(file.open("rb"))
+                elif isinstance(file, bytes):
+                    file = io.BytesIO(file)
                 yield stack.enter_context(unpack(file)) if unpack else file
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             cause = getattr(error, "strerror", None) or error
@@ -137,29 +154,67 @@ def kind_of(path: str | PurePath) -> str:
 
 
 def list_sources(
-    paths: Iterable[str | Path],
-    kind: str | None = None,
-    on_skip: Callable[[Path], object] = lambda path: None,
+    paths: Iterable[str | Path], kind: str | None = None, say: Say = warn
 ) -> list[Source]:
-    """The files named, and those of a known format in the folders named, in order of name."""
-    sources = []
+    """The files named, and those of a known format in the folders named, each once.
+
+    Args:
+        paths: Files and folders. A folder is read in order of name, with its linked folders.
+        kind: The format of every file, if their extensions do not say it.
+        say: Told of whatever is left out, now and when the files are read.
+    """
+    sources: dict[object, Source] = {}
+    left_out: dict[str, list[Path]] = defaultdict(list)
     for path in map(Path, paths):
         if not path.exists():
             raise InputError(f"{path} does not exist.")
-        if not path.is_dir():
-            sources.append(Source.of(path, kind))
-            continue
-        before = len(sources)
-        for file in sorted(path.rglob("*")):
-            # Word and Excel leave a "~$" lock file beside each open document.
-            hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-            if hidden or not file.is_file():
-                continue
-            if kind or kind_of(file) in (*TABLE_KINDS, *DOCUMENT_KINDS, *_SAVE_AS):
-                sources.append(Source.of(file, kind))
-            else:
-                on_skip(file)
-        if len(sources) == before:
+        files = list(_files_in(path, kind, left_out, set())) if path.is_dir() else [path]
+        if not files:
             known = ", .".join((*DOCUMENT_KINDS, *TABLE_KINDS))
             raise InputError(f"{path} holds no file that can be read (.{known}).")
-    return sources
+        for file in files:
+            if (identity := _identity(file)) in sources:
+                left_out["already read"].append(file)
+            else:
+                sources[identity] = replace(Source.of(file, kind), say=say)
+    for reason, files in left_out.items():
+        rest = Counter(file.suffix.lower() or "other" for file in files[_MOST_NAMED:])
+        names = [*map(str, files[:_MOST_NAMED]), *(f"{n:,} more {s}" for s, n in rest.items())]
+        say(f"Left out {len(files):,} ({reason}): {', '.join(names)}")
+    return list(sources.values())
+
+
+def _files_in(
+    folder: Path, kind: str | None, left_out: dict[str, list[Path]], seen: set[object]
+) -> Iterator[Path]:
+    seen.add(_identity(folder))
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        left_out[error.strerror or "cannot be read"].append(folder)
+        return
+    # Unlike pathlib, os.path does not raise for a path that may not be looked at.
+    for path in paths:
+        is_known = kind_of(path) in (*TABLE_KINDS, *DOCUMENT_KINDS, *_SAVE_AS)
+        if path.name.startswith(("~$", "._")):  # What Office and macOS leave beside a file.
+            continue
+        if path.name.startswith("."):
+            if is_known or os.path.isdir(path):  # noqa: PTH112
+                left_out["hidden"].append(path)
+        elif os.path.isfile(path):  # noqa: PTH113
+            if kind or is_known:
+                yield path
+            else:
+                left_out["another format"].append(path)
+        elif not os.path.isdir(path):  # noqa: PTH112
+            left_out["a broken link, or not a file that can be read"].append(path)
+        elif _identity(path) in seen or folder.resolve().is_relative_to(path.resolve()):
+            left_out["a link to a folder that is above it or already read"].append(path)
+        else:
+            yield from _files_in(path, kind, left_out, seen)
+
+
+def _identity(path: Path) -> object:
+    """The same for every name of one file. Some network drives number no files."""
+    status = path.stat()
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()

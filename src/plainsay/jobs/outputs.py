@@ -105,6 +105,8 @@ def check_output(path: Path, sources: Sequence[Source], overwrite: bool) -> bool
 def _is_same_file(path: Path, source: Source) -> bool:
     with suppress(OSError):
         content = source.content
+        if isinstance(content, bytes):
+            return False
         status = content.stat() if isinstance(content, Path) else os.fstat(content.fileno())
         return os.path.samestat(path.stat(), status)
     return False

@@ -7,7 +7,9 @@ from plainsay.errors import InputError
 
 def parse_brackets(marked: str) -> tuple[str, int, int]:
     """The text without its brackets, and the span's start and end."""
-    matches = list(re.finditer(r"\[([^\[\]]*\w[^\[\]]*)\]", marked))
+    # One pattern that also asked for the word would take quadratic time on an unclosed bracket.
+    bracketed = re.finditer(r"\[([^\[\]]*+)\]", marked)
+    matches = [match for match in bracketed if re.search(r"\w", match[1])]
     if len(matches) != 1:
         raise InputError(
             f"Found {len(matches)} spans in square brackets. Mark exactly one, as in "

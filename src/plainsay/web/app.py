@@ -1,5 +1,6 @@
 """The server as an ASGI application."""
 
+import mimetypes
 from collections.abc import Collection
 from pathlib import Path
 
@@ -17,6 +18,14 @@ from plainsay.web.review import describe_invalid
 from plainsay.web.workbench import workbench_routes
 
 _STATIC = Path(__file__).parent / "static"
+# Python takes these from the Windows registry, where .js is often text/plain. Browsers then
+# refuse the page's scripts.
+_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".html": "text/html",
+    ".svg": "image/svg+xml",
+}
 
 
 def create_app(
@@ -29,6 +38,8 @@ def create_app(
         allowed_hosts: Host names, besides localhost, by which the server may be called.
         most_bytes: The size of the largest request.
     """
+    for extension, media_type in _TYPES.items():
+        mimetypes.add_type(media_type, extension)
     app = FastAPIOffline(
         title="plainsay",
         summary="Find the metaphors in English text and say what they mean in plain words.",

@@ -1,5 +1,6 @@
 """The one way in: any supported file, as records that hold text."""
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -7,8 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from plainsay.errors import InputError, MissingExtraError
-from plainsay.formats.documents.document import Document, Prose, plain_document
-from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS, Source, list_sources, open_text
+from plainsay.formats.documents.document import Document, plain_document
+from plainsay.formats.documents.prose import Prose
+from plainsay.formats.sources import (
+    DOCUMENT_KINDS,
+    TABLE_KINDS,
+    Source,
+    kind_of,
+    list_sources,
+    open_text,
+)
 from plainsay.formats.tables.columns import (
     SAMPLE_ROWS,
     choose_text_column,
@@ -16,7 +25,8 @@ from plainsay.formats.tables.columns import (
     missing_columns,
 )
 from plainsay.formats.tables.scanning import scan_table
-from plainsay.text.decoding import check_decoded, read_whole
+from plainsay.text.checks import check_text
+from plainsay.text.decoding import UTF8, Encoding, check_decoded, read_whole
 from plainsay.text.names import find_column
 
 PART_CHARACTERS = 1_000_000
@@ -87,20 +97,48 @@ def read_document(path: str | Path | Source) -> Document:
     if source.kind in TABLE_KINDS:
         return _join_rows(source)
     with open_text(source) as file:
-        content, encoding = read_whole(file, source.name), file.encoding
-    if source.kind == "md":
+        content = read_whole(file, source.name)
+    return _parse(source, content, file.saved_as)
+
+
+def parse_document(name: str, content: str, kind: str | None = None) -> Document:
+    """A document from a string, such as an editor's unsaved buffer.
+
+    Args:
+        name: The file's name, for messages and to tell its format.
+        content: The whole file.
+        kind: The format, such as "md", if the name does not say it. Any other is plain text.
+    """
+    source = Source(name, kind or kind_of(name), io.BytesIO())
+    return _parse(source, check_text(content), UTF8)
+
+
+def _parse(source: Source, content: str, encoding: Encoding) -> Document:
+    """Each parser is imported only when needed, to keep start-up quick."""
+    name, kind = source.name, source.kind
+    if kind in ("md", "mdx"):
         from plainsay.formats.documents.markdown import read_markdown
 
-        return read_markdown(source.name, content, encoding)
-    if source.kind in ("srt", "vtt"):
+        return read_markdown(name, content, encoding, kind)
+    if kind in ("srt", "vtt"):
         from plainsay.formats.documents.subtitles import read_subtitles
 
-        return read_subtitles(source, content, encoding)
-    if source.kind == "html":
+        return read_subtitles(name, content, encoding, kind)
+    if kind == "html":
         from plainsay.formats.documents.webpage import read_webpage
 
-        return read_webpage(source, content)
-    return plain_document(source.name, content, encoding)
+        return read_webpage(name, content, encoding)
+    if kind == "rst":
+        from plainsay.formats.documents.restructured import read_restructured
+
+        with source.parsing():
+            return read_restructured(name, content, encoding)
+    if kind == "tex":
+        from plainsay.formats.documents.latex import read_latex
+
+        with source.parsing():
+            return read_latex(name, content, encoding)
+    return plain_document(name, content, encoding)
 
 
 def _record(document: Document, **details: int) -> Record:
@@ -121,12 +159,12 @@ def _read_parts(source: Source) -> Iterator[Record]:
                 at + len(gap) for gap in gaps if (at := waiting.rfind(gap, len(waiting) // 2)) > 0
             )
             cut = next(ends, PART_CHARACTERS)
-            yield _record(plain_document(source.name, waiting[:cut]), offset=offset)
+            yield _record(plain_document(source.name, waiting[:cut], file.saved_as), offset=offset)
             offset, waiting = offset + cut, waiting[cut:]
         if offset:
-            yield _record(plain_document(source.name, waiting), offset=offset)
+            yield _record(plain_document(source.name, waiting, file.saved_as), offset=offset)
         else:
-            yield _record(plain_document(source.name, waiting, file.encoding))
+            yield _record(plain_document(source.name, waiting, file.saved_as))
 
 
 def _read_rows(source: Source, column: str | None, required: Sequence[str]) -> Iterator[Record]:

@@ -16,15 +16,22 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 
 from plainsay.errors import InputError, PlainsayError
-from plainsay.text.decoding import decode, read_whole
+from plainsay.text.decoding import Decoded, decode, read_whole
 
 TABLE_KINDS = ("csv", "tsv", "xlsx", "json", "jsonl")
-DOCUMENT_KINDS = ("txt", "md", "html", "docx", "pdf", "srt", "vtt")
+DOCUMENT_KINDS = ("txt", "md", "mdx", "rst", "tex", "html", "docx", "pdf", "srt", "vtt")
 MOST_UNPACKED_BYTES = 250_000_000
 
 _ALIASES = {
     "text": "txt",
     "markdown": "md",
+    "mdown": "md",
+    "mkd": "md",
+    "qmd": "md",
+    "rmd": "md",
+    "rest": "rst",
+    "latex": "tex",
+    "ltx": "tex",
     "htm": "html",
     "xhtml": "html",
     "tab": "tsv",
@@ -102,11 +109,13 @@ class Source:
 
     def read_archive(self) -> IO[bytes]:
         """An Office file, once its index shows that it unpacks within the limit."""
-        data = io.BytesIO(self.read_bytes())
-        with self.parsing(), zipfile.ZipFile(data) as archive:
+        self.check_archive(data := self.read_bytes())
+        return io.BytesIO(data)
+
+    def check_archive(self, data: bytes) -> None:
+        with self.parsing(), zipfile.ZipFile(io.BytesIO(data)) as archive:
             # zipfile never unpacks more than the size that the index states.
             self._check_size(sum(member.file_size for member in archive.infolist()))
-        return data
 
     @contextmanager
     def parsing(self) -> Iterator[None]:
@@ -130,7 +139,7 @@ class Source:
 
 
 @contextmanager
-def open_text(path: str | Path | Source) -> Iterator[io.TextIOWrapper]:
+def open_text(path: str | Path | Source) -> Iterator[Decoded]:
     """A text file in whatever encoding it has, with its line ends as they are."""
     source = Source.of(path)
     with source.open() as file, decode(file, source.name) as text:

@@ -74,9 +74,12 @@ def choose_format(
     """The format asked for, checked before any work is done."""
     extension = kind_of(path) if path else ""
     chosen = asked or (extension if extension in _MARK_FORMATS else "text")
-    tracked = command == "rewrite" and [extension] == [each.kind for each in sources] == ["docx"]
+    keeps_format = command == "rewrite" and [extension] == [each.kind for each in sources]
+    keeps_format &= extension in ("docx", "html")
+    if keeps_format and extension == "html" and not asked:
+        chosen = "text"
     if chosen not in formats_of(command) or (
-        extension in _NOT_TEXT and not (tracked and chosen == "text")
+        extension in _NOT_TEXT and not (keeps_format and chosen == "text")
     ):
         written = ", .".join(each.replace("text", "txt") for each in formats_of(command))
         raise OptionError(f"{command} cannot write this as .{extension}. Use .{written}.")

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from plainsay.errors import InputError, OptionError
 from plainsay.formats.output.row_result import RowResult
-from plainsay.formats.sources import TABLE_KINDS, Source, kind_of
+from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS, Source, kind_of
 from plainsay.jobs.inputs import Named, read_all
 from plainsay.jobs.job import Job
 from plainsay.jobs.outputs import check_output, is_stream, open_output
+from plainsay.text.decoding import UTF8, Encoding
 
 RunTable = Callable[[Job, Sequence[Source], str], None]
 
@@ -32,15 +33,22 @@ def _rewrite_document(job: Job, source: Source) -> None:
         check_output(output, [source], job.files.overwrite)
     records = read_all(job.task, [source], job.files.column)
     first = next(records)
-    if "offset" in first[1].fields:
-        _rewrite_parts(job, chain([first], records))
-        return
     document = first[1].document
+    if document and source.kind not in DOCUMENT_KINDS and Path(source.name).is_file():
+        raise InputError(
+            f"{source.name} is not of a format that plainsay knows, so rewriting it could break "
+            "code or markup. If it is plain text, add --input-format txt."
+        )
+    if document and "offset" in first[1].fields:
+        _rewrite_parts(job, chain([first], records), document.encoding if output else UTF8)
+        return
     [result] = job.answer([first])
     if document is None or result.error:
         raise InputError(first[1].error or f"{source.name}: {result.error}")
     job.progress.count(result)
-    if source.kind in ("html", "pdf", "docx") and (output is None or kind_of(output) != "docx"):
+    wanted = kind_of(output) if output else None
+    keeps_format = {"pdf": False, "docx": wanted == "docx", "html": wanted != "txt"}
+    if not keeps_format.get(source.kind, True):
         content = (result.added["rewritten"] + "\n").encode()
     else:
         content = document.rewrite(result.edits, encoding=None if output else "utf-8")
@@ -50,15 +58,16 @@ def _rewrite_document(job: Job, source: Source) -> None:
         file.write(content)
 
 
-def _rewrite_parts(job: Job, records: Iterator[Named]) -> None:
+def _rewrite_parts(job: Job, records: Iterator[Named], encoding: Encoding) -> None:
     """Long plain text. A part that fails is reported, and copied as it is."""
 
     def write(results: Iterable[RowResult]) -> None:
         with open_output(job.files.path) as file:
+            file.write(encoding.mark)
             for result in results:
                 if not result.is_document:  # The rest of the file could not be read.
                     raise InputError(f"{result.source} was not rewritten to its end.")
-                file.write(result.added.get("rewritten", result.text).encode())
+                file.write(result.added.get("rewritten", result.text).encode(encoding.codec))
 
     if job.files.path is None or is_stream(job.files.path):
         write(job.stream(records))
@@ -111,7 +120,7 @@ def _targets(job: Job, sources: Sequence[Source], folder: Path) -> dict[Path, So
         ):
             raise InputError(f"{folder} is inside {root}, so it would be read as input next time.")
         target = folder / path.relative_to(root)
-        if source.kind in ("html", "pdf"):
+        if source.kind == "pdf":
             target = target.with_name(target.name + ".txt")
         elif target.suffix.lower() == ".xlsm":
             target = target.with_suffix(".xlsx")

@@ -3,111 +3,87 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import pairwise
 from operator import attrgetter
+from typing import NamedTuple
 
 from plainsay.errors import InputError
+from plainsay.formats.documents.prose import Prose
+from plainsay.formats.documents.source_map import Piece, SourceMap
 from plainsay.results import Edit, Explanation, Metaphor
-from plainsay.text.checks import MOST_CHARACTERS
+from plainsay.text.decoding import UTF8, Encoding
 from plainsay.text.edits import apply_edits
 
-# Takes edits in order, at their offsets in the file, and gives the new file.
-Writer = Callable[[Sequence[Edit]], str | bytes]
+# Takes a replacement and the offset in the file where it will go. Gives it as the format writes
+# it, or None if it cannot be written there.
+Escape = Callable[[str, int], str | None]
 
 _ARTICLE = re.compile(r"(an?)\s+(?=\S)", re.IGNORECASE)
 _URL = re.compile(r"(?:https?://|www\.)\S+")
 
 
-@dataclass(slots=True)
-class Piece:
-    """`text[start:end]` is editable, and stands unbroken at `origin` in the file."""
+class Comment(NamedTuple):
+    """A note in the margin, beside `text[start:end]`."""
 
     start: int
     end: int
-    origin: int
-
-
-class Prose:
-    """Collects the text that a reader sees, and notes where each piece came from."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.pieces: list[Piece] = []
-        self.locked: list[tuple[int, int]] = []
-        self.length = 0
-        self._parts: list[str] = []
-        self._gap = ""
-
-    def add(self, text: str, origin: int | None = None, *, locked: bool = False) -> None:
-        """Text with no `origin` cannot be edited. `locked` text is only context, such as code."""
-        if not text:
-            return
-        start = self.position
-        self._parts += [self._gap, text]
-        self.length, self._gap = start + len(text), ""
-        if self.length > MOST_CHARACTERS:
-            raise InputError(f"{self.name} holds over {MOST_CHARACTERS:,} characters. Split it.")
-        last = self.pieces[-1] if self.pieces else None
-        if locked:
-            self.locked.append((start, self.length))
-        elif last and last.end == start and origin == last.origin + last.end - last.start:
-            last.end = self.length
-        elif origin is not None:
-            self.pieces.append(Piece(start, self.length, origin))
-
-    def add_around_urls(self, text: str, origin: int | None = None) -> None:
-        position = 0
-        for url in [*_URL.finditer(text), None]:
-            at = None if origin is None else origin + position
-            self.add(text[position : url.start() if url else None], at)
-            if url:
-                self.add(url[0], locked=True)
-                position = url.end()
-
-    def separate(self, gap: str = "\n\n") -> None:
-        """Put `gap` before whatever comes next. A longer gap replaces a shorter one."""
-        if self.length:
-            self._gap = max(self._gap, gap, key=len)
-
-    @property
-    def position(self) -> int:
-        """The offset at which the next text will start."""
-        return self.length + len(self._gap)
-
-    @property
-    def text(self) -> str:
-        return "".join(self._parts)
+    note: str
 
 
 class Document:
-    """`text` is the prose, which all offsets refer to. `rewrite` gives a `rewritten_kind` file."""
+    """A file's prose, with the means to put edits back into the file.
+
+    Attributes:
+        name: What messages call the file.
+        text: The prose, which all offsets refer to.
+        source_map: Gives the line and column in the file of any offset.
+        left_out: What was not read though it may be prose, such as scanned pages.
+        rewritten_kind: The format that `rewrite` gives, as a file extension.
+        encoding: How the file is saved.
+        takes_comments: Whether `rewrite` can attach comments, as it can in Word.
+    """
+
+    takes_comments = False
 
     def __init__(
-        self, prose: Prose, rewritten_kind: str, write: Writer, encoding: str = "utf-8"
+        self,
+        prose: Prose,
+        rewritten_kind: str,
+        source_map: SourceMap,
+        escape: Escape | None = None,
+        encoding: Encoding = UTF8,
     ) -> None:
         self.name = prose.name
         self.text = prose.text
+        self.source_map = source_map
+        self.left_out = prose.left_out
         self.rewritten_kind = rewritten_kind
-        self._pieces = prose.pieces
-        self._locked = prose.locked
-        self._write = write
-        self._encoding = encoding
+        self.encoding = encoding
+        self._context = (prose.context, [url.span() for url in _URL.finditer(self.text)])
+        self._escape = escape
 
-    def is_prose(self, span: Metaphor) -> bool:
+    @property
+    def notice(self) -> str | None:
+        """A message that names what was left out, if anything was."""
+        return f"{self.name}: left out {'; '.join(self.left_out)}." if self.left_out else None
+
+    def is_prose(self, span: Metaphor | Edit) -> bool:
         """False for a span that touches code or a link."""
-        after = bisect_left(self._locked, (span.end, 0))
-        return not after or self._locked[after - 1][1] <= span.start
+        for spans in self._context:
+            after = bisect_left(spans, (span.end, 0))
+            if after and spans[after - 1][1] > span.start:
+                return False
+        return True
 
     def can_apply(self, edit: Edit) -> bool:
         """False for an edit that would break markup, such as one across two subtitles."""
         return self._locate(edit) is not None
 
-    def rewrite(self, edits: Iterable[Edit], *, encoding: str | None = None) -> bytes:
-        """The file's bytes with the edits made. Those that fail `can_apply` are left out.
+    def source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
+        """The edits in order, escaped, at their offsets in `source_map.source`.
 
-        Args:
-            edits: Edits of `text`, with no overlaps.
-            encoding: For a text-based file, an encoding to use in place of its own.
+        An edit whose start is its end is an insertion. Those that fail `can_apply` are left out.
         """
         located, position = list[Edit](), 0
         for edit in sorted(edits, key=attrgetter("start", "end")):
@@ -115,20 +91,29 @@ class Document:
                 raise InputError(f"The edit at {edit.start} overlaps another or leaves the text.")
             located += self._locate(edit) or []
             position = edit.end
-        content = self._write(located)
-        if isinstance(content, bytes):
-            return content
-        try:
-            return content.encode(encoding or self._encoding)
-        except UnicodeEncodeError:  # A replacement has a letter that the old code page lacks.
-            return content.encode()
+        return located
 
-    def narrow(self, explanation: Explanation) -> Explanation:
-        """The explanation without marks on code and links, or edits that cannot be made.
+    def rewrite(
+        self,
+        edits: Iterable[Edit],
+        *,
+        encoding: str | None = None,
+        comments: Sequence[Comment] = (),
+    ) -> bytes:
+        """The file with nothing changed but the edits.
 
         Args:
-            explanation: What `Interpreter.explain` gave for this document's `text`.
+            edits: At offsets in `text`. Those that fail `can_apply` are left out.
+            encoding: For a text format, an encoding to use in place of the file's own.
+            comments: Notes to attach, if the document `takes_comments`.
         """
+        if comments:
+            raise InputError(f"{self.name} cannot take comments. Only a Word file can.")
+        content = apply_edits(self.source_map.source, self.source_edits(edits))
+        return content.encode(encoding) if encoding else self.encoding.encode(content)
+
+    def narrow(self, explanation: Explanation) -> Explanation:
+        """The explanation without marks on code and links, or edits that cannot be made."""
         # A metaphor may take two edits, as a verb and its particle do. Both go, or neither.
         dropped = {edit for edit in explanation.edits if not self.can_apply(edit)}
         for metaphor in explanation.metaphors if dropped else ():
@@ -138,17 +123,50 @@ class Document:
                 dropped.update(explanation.edits[first:stop])
         edits = tuple(edit for edit in explanation.edits if edit not in dropped)
         metaphors = tuple(filter(self.is_prose, explanation.metaphors))
-        return Explanation(self.text, metaphors, apply_edits(self.text, edits), edits)
+        rewritten = apply_edits(self.text, edits)
+        return replace(explanation, metaphors=metaphors, rewritten=rewritten, edits=edits)
 
     def _locate(self, edit: Edit) -> list[Edit] | None:
         located = []
         for part in self._split_off_article(edit):
-            at = bisect_right(self._pieces, part.start, key=attrgetter("start")) - 1
-            if at < 0 or part.end > self._pieces[at].end:
+            place = self._range(part) if part.start < part.end else self._point(part.start)
+            if place is None or not self.is_prose(part):
                 return None
-            shift = self._pieces[at].origin - self._pieces[at].start
-            located.append(replace(part, start=part.start + shift, end=part.end + shift))
+            new = self._escape(part.replacement, place[0]) if self._escape else part.replacement
+            if new is None or not self.encoding.can_hold(new):
+                return None
+            located.append(Edit(*place, new))
         return located
+
+    def _point(self, offset: int) -> tuple[int, int] | None:
+        """An insertion joins the words before it, or else those after it."""
+        pieces = self.source_map.pieces
+        after = bisect_left(pieces, offset, key=attrgetter("start"))
+        for piece in pieces[max(0, after - 1) : after + 1]:
+            if piece.editable and (at := _origin(piece, offset)) is not None:
+                return at, at
+        return None
+
+    def _range(self, edit: Edit) -> tuple[int, int] | None:
+        """Where the edited words are written, if no markup stands among them."""
+        pieces = self.source_map.pieces
+        first = bisect_right(pieces, edit.start, key=attrgetter("end"))
+        stop = bisect_left(pieces, edit.end, key=attrgetter("start"))
+        covered = pieces[first:stop]
+        if not covered or not all(piece.editable for piece in covered) or not _joined(covered):
+            return None
+        start, end = _origin(covered[0], edit.start), _origin(covered[-1], edit.end)
+        if start is None or end is None:
+            return None
+        if self._escape and not edit.replacement.strip():
+            # Deleting up to markup could leave `****`, `* word*` or an empty cue.
+            opens = edit.start == covered[0].start and not self.text[edit.start].isspace()
+            closes = edit.end == covered[-1].end and not self.text[edit.end - 1].isspace()
+            if opens and not (first and _joined(pieces[first - 1 : first + 1])):
+                return None
+            if closes and self.text[edit.start - 1 : edit.start].isspace():
+                return None
+        return start, end
 
     def _split_off_article(self, edit: Edit) -> list[Edit]:
         """Markup often stands between "a" and its word: a **sharp** mind."""
@@ -160,14 +178,26 @@ class Document:
         return [rest] if old[1] == new[1] else [Edit(edit.start, old.end(1), new[1]), rest]
 
 
-def splice(source: str, escape: Callable[[str], str] = str) -> Writer:
-    """Write back to a text-based file, changing nothing but the edited characters."""
-    return lambda edits: apply_edits(
-        source, [replace(edit, replacement=escape(edit.replacement)) for edit in edits]
-    )
+def _origin(piece: Piece, offset: int) -> int | None:
+    if offset == piece.end:
+        return piece.origin_end
+    if offset == piece.start or (piece.is_literal and piece.start < offset < piece.end):
+        return piece.origin + offset - piece.start
+    return None
 
 
-def plain_document(name: str, text: str, encoding: str = "utf-8") -> Document:
+def _joined(pieces: Sequence[Piece]) -> bool:
+    return all((a.end, a.origin_end) == (b.start, b.origin) for a, b in pairwise(pieces))
+
+
+def text_document(
+    prose: Prose, kind: str, source: str, escape: Escape | None, encoding: Encoding
+) -> Document:
+    """A document whose file is the string `source`."""
+    return Document(prose, kind, SourceMap(source, prose.pieces), escape, encoding)
+
+
+def plain_document(name: str, text: str, encoding: Encoding = UTF8) -> Document:
     prose = Prose(name)
-    prose.add_around_urls(text, 0)
-    return Document(prose, "txt", splice(text), encoding)
+    prose.add(text)
+    return text_document(prose, "txt", text, None, encoding)

@@ -8,8 +8,10 @@ import os
 import runpy
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -59,6 +61,32 @@ def test_a_failed_job_resumes_and_outlives_a_killed_worker(tmp_path):
     assert (tmp_path / "out.jsonl").read_bytes() == (tmp_path / "alone.jsonl").read_bytes()
     loads = (tmp_path / "loads").read_text().split()
     assert 2 <= len(loads) == len(set(loads)) <= 3
+
+
+def test_nothing_outlives_a_killed_job(tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "It soared."}\n')
+    (tmp_path / "die").touch()  # The one worker waits for a second.
+    command = [*MORTAL, "cluster", "explain", "-i", "in.jsonl", "-o", "o.jsonl", "--workers", "1"]
+    job = psutil.Popen(command, cwd=tmp_path, env={**os.environ, "NOTES": str(tmp_path)})
+    while not (tmp_path / "loads").exists():
+        assert job.poll() is None
+        time.sleep(0.1)
+    helpers = job.children(recursive=True)
+    job.kill()
+    job.wait()
+
+    def is_alive(helper):
+        try:
+            return helper.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    deadline = time.monotonic() + 15
+    while (left := list(filter(is_alive, helpers))) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    for helper in left:
+        helper.kill()
+    assert len(helpers) > 4 and not left
 
 
 def test_parquet_on_a_running_cluster_with_the_real_models(tmp_path, interpreter):

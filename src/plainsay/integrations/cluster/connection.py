@@ -10,6 +10,7 @@ from unittest.mock import patch
 import ray
 
 from plainsay.errors import InputError, ServiceError
+from plainsay.integrations.cluster.reaper import reaping
 
 
 @contextmanager
@@ -51,6 +52,7 @@ def _private() -> Iterator[None]:
         "RAY_AUTH_TOKEN": secrets.token_hex(),
     }
     with (
+        reaping(),
         patch.dict(os.environ, settings),
         patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
         # The dashboard process makes those requests even with `include_dashboard=False` and

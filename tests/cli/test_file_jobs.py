@@ -141,7 +141,7 @@ def test_rewrite_mirrors_a_folder_in_each_format(cli, folder, made):
     assert made[-1].answered == 3
     assert Path("out/a.txt").read_bytes() == "Café prices rose.\r\n".encode("cp1252")
     assert Path("out/deep/b.md").read_text() == "It `soared`, [soared](x) and **vanished**.\n"
-    assert read_csv("out/c.csv")[0]["rewritten"] == "It caused hope"
+    assert Path("out/c.csv").read_text() == "id,text\n1,It caused hope\n"
 
 
 def test_standard_output_is_always_utf_8(cli, folder):

@@ -54,6 +54,7 @@ SAVED_FORMS = {
     "other-name.tsv": f"Survey\n\tyear\tanswer\n1\t2020\t{TEXTS[0]}\n2\t2021\t{TEXTS[1]}\n",
     "one-column.csv": "\n".join(["text", *TEXTS]),
     "one-named-column.csv": "\n".join(["Sentence", *TEXTS]),
+    "no-header.csv": "\n".join(TEXTS),
     "array.json": json.dumps(OBJECTS, indent=1),
     "wrapped.json": json.dumps({"count": 2, "data": OBJECTS}),
     "strings.json": json.dumps(TEXTS),
@@ -90,7 +91,6 @@ def test_an_unclear_or_missing_column_lists_the_columns():
     assert "--column" in texts_of("a.csv", table)[0]
     assert "'before', 'after'" in texts_of("a.csv", table, "body")[0]
     assert texts_of("a.csv", table, "AFTER") == ["It went up"]
-    assert "header row" in texts_of("a.csv", "\n".join(TEXTS))[0]
 
 
 def test_a_stray_quote_or_separator_spoils_no_other_row():
@@ -167,7 +167,7 @@ def test_no_cell_becomes_a_formula(tmp_path):
     assert {cell.data_type for cell in saved} == {"s"}
     write_table(tmp_path / "a.csv", ["=name"], rows)
     lines = (tmp_path / "a.csv").read_text("utf-8-sig").splitlines()
-    assert lines == ["'=name", "'=1+1", "' @SUM(A1)", "'-2+3", *cells[3:]]
+    assert lines == ["'=name", "'=1+1", "' @SUM(A1)", *cells[2:]]
 
 
 def test_excel_never_cuts_a_cell_short(tmp_path):

@@ -1,5 +1,8 @@
 import http.client
 import json
+import mimetypes
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
@@ -143,3 +146,39 @@ def test_a_slow_request_does_not_hold_up_the_others(client, listed):
         assert not any(each.done() for each in slow)
         listed.gate.set()
     assert [each.result().json()["text"] for each in slow] == [f"{n} slowly" for n in range(19)]
+
+
+def test_a_batch_stops_when_its_client_has_gone(client, listed, monkeypatch):
+    started, stopped, read = threading.Event(), threading.Event(), []
+
+    def find_many(texts, **options):
+        try:
+            for text in texts:
+                read.append(text)
+                started.set()
+                time.sleep(0.01)
+                yield []
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(listed, "find_many", find_many)
+    connection = http.client.HTTPConnection(client.base_url.host, client.base_url.port)
+    body = json.dumps({"rows": [{"text": "a"}] * 2000})
+    connection.request("POST", "/api/find/batch", body, {"Content-Type": "application/json"})
+    assert started.wait(30)
+    connection.close()
+    assert stopped.wait(60) and len(read) < 1000
+
+
+def test_a_batch_gives_numbers_back_as_they_were_written(client):
+    row = '{"n":[3e999,2.50],"text":"a"'
+    headers = {"Content-Type": "application/json"}
+    assert (
+        row in client.post("/api/find/batch", content=f'{{"rows":[{row}}}]}}', headers=headers).text
+    )
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_says(serve, listed):
+    mimetypes.add_type("text/plain", ".js")
+    answer = httpx2.get(serve(create_app(listed)) + "/static/main.js", trust_env=False)
+    assert answer.headers["content-type"].startswith("text/javascript")

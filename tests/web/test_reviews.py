@@ -1,9 +1,9 @@
-import csv
 import io
 import json
 import zipfile
 from urllib.parse import unquote
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -92,11 +92,38 @@ def test_a_table_asks_for_its_column_and_keeps_the_others(client):
     assert upload(client, "a.csv", table).json()["columns"] == ["id", "asked", "said"]
     review = upload(client, "a.csv", table, column="said").json()
     mark(review, "soared", replacement="rose")
-    rows = list(csv.DictReader(io.StringIO(export(client, review).content.decode("utf-8-sig"))))
-    assert [(row["id"], row["rewritten"]) for row in rows] == [
-        ("1", "They rose in May."),
-        ("2", "'=1 + 1"),
-    ]
+    assert export(client, review).content == table.replace(b"soared", b"rose")
+
+
+def test_a_table_with_no_header_keeps_its_first_row(client):
+    table = b"1,Who did what then?,It soared in May.\n2,And what came next?,It fell in June.\n"
+    assert upload(client, "a.csv", table).json()["columns"][2] == "column 3"
+    review = upload(client, "a.csv", table, column="column 3").json()
+    assert "no header" in review["passages"][-1]["error"]
+    mark(review, "soared", replacement="rose")
+    assert export(client, review).content == table.replace(b"soared", b"rose")
+
+
+def test_a_workbook_offers_each_sheets_columns(client):
+    book = openpyxl.Workbook()
+    for title, text in (("Spring", "It soared in May."), ("Autumn", "It fell in October.")):
+        sheet = book.create_sheet(title)
+        sheet.append([f"{title} id", "said"])
+        sheet.append([1, text])
+    book.save(saved := io.BytesIO())
+    offered = upload(client, "a.xlsx", saved.getvalue()).json()["columns"]
+    assert offered == ["Spring!Spring id", "Spring!said", "Autumn!Autumn id", "Autumn!said"]
+    text, note = upload(client, "a.xlsx", saved.getvalue(), column=offered[3]).json()["passages"]
+    assert text["text"] == "It fell in October." and "'Spring'" in note["error"]
+
+
+def test_a_review_that_counted_a_surveys_headers_as_rows_is_still_exported(client):
+    table = b"ResponseId,Q1\nResponse ID,What happened to it?\nR_1,It soared in May.\n"
+    review = upload(client, "a.csv", table).json()
+    mark(review, "soared", replacement="rose")
+    question = {"record": 0, "start": 0, "text": "What happened to it?"}
+    review["passages"] = [question, review["passages"][0] | {"record": 1}]
+    assert export(client, review).content == table.replace(b"soared", b"rose")
 
 
 def test_a_bad_row_does_not_stop_the_rest(client):

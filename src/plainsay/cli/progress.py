@@ -50,7 +50,9 @@ class StatusLine(Progress):
         finally:
             self.hide()
         if self.failed:
-            self.say(f"{self.failed:,} of {self.done:,} failed. The rest were done.")
+            cut = ", ".join(self.unfinished)
+            rest = f"The end of {cut} was not read." if cut else "The rest were done."
+            self.say(f"{self.failed:,} of {self.done:,} failed. {rest}")
             sys.exit(1)
         if not self._quiet and not is_stream(output):
             self.say(f"Wrote {output}.")

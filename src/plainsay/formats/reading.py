@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +17,9 @@ from plainsay.formats.sources import (
     list_sources,
     open_text,
 )
-from plainsay.formats.tables.columns import (
-    SAMPLE_ROWS,
-    choose_text_column,
-    has_columns,
-    missing_columns,
-)
-from plainsay.formats.tables.scanning import scan_table
+from plainsay.formats.tables.scanning import text_rows
 from plainsay.text.checks import check_text
 from plainsay.text.decoding import UTF8, Encoding, check_decoded, read_whole
-from plainsay.text.names import find_column
 
 PART_CHARACTERS = 1_000_000
 
@@ -168,20 +160,7 @@ def _read_parts(source: Source) -> Iterator[Record]:
 
 
 def _read_rows(source: Source, column: str | None, required: Sequence[str]) -> Iterator[Record]:
-    rows = scan_table(source, [column or ("text", "sentence"), *required])
-    sample = list(islice(rows, SAMPLE_ROWS))
-    names = list(dict.fromkeys(name for row in sample if not row.error for name in row.fields))
-    # In JSON, where each row names its own fields, a field may be missing from just some rows.
-    is_json = source.kind in ("json", "jsonl")
-    wanted = [*([column] if column else []), *required]
-    if names and not has_columns(names, wanted):
-        raise missing_columns(source.name, names, wanted)
-    if names and not column:
-        column = choose_text_column(source.name, sample, besides=required)
-    for row in chain(sample, rows):
-        name = find_column(row.fields, column or "text") or column or "text"
-        if not is_json and not isinstance(cell := row.fields.get(name), str):
-            row.fields[name] = "" if cell is None else str(cell)
+    for row, name in text_rows(source, column, required):
         yield Record(row.place, row.fields, name, error=row.error and f"{row.place}: {row.error}")
 
 

@@ -56,7 +56,8 @@ class Files:
 class Progress:
     """Counts the texts that are `done`, and those of them that `failed`.
 
-    It shows nothing. To follow a job, override `say` or extend `count`.
+    `unfinished` names the files that could be read only in part. It shows nothing.
+    To follow a job, override `say` or extend `count`.
     """
 
     wants_total = False
@@ -64,6 +65,8 @@ class Progress:
     def __init__(self) -> None:
         self.done = self.failed = 0
         self.total: int | None = None
+        self.unfinished: list[str] = []
+        self._last_source = ""
 
     def count(self, result: RowResult, *, resumed: bool = False) -> None:
         """Note a text's `result`. It is `resumed` if an earlier run made it."""
@@ -71,6 +74,9 @@ class Progress:
         if result.problem:
             self.failed += 1
             self.say(result.problem)
+            if result.place == result.source == self._last_source and not result.is_document:
+                self.unfinished.append(result.source)
+        self._last_source = result.source
 
     def say(self, message: str) -> None:
         """Called with each failure, and with notes such as that the job is resuming."""

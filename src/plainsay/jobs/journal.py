@@ -2,14 +2,19 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from plainsay.errors import InputError
+from plainsay.formats.tables.json_values import dump_json
+from plainsay.jobs.outputs import needing_space
 
 _VERSION = 1
+_OPENING = b'{"plainsay_journal":'
 
 
 class Journal:
@@ -70,7 +75,10 @@ def open_journal(output: Path, settings: dict[str, Any], restart: bool) -> Itera
     import filelock
 
     path = output.with_name(output.name + ".partial")
-    lock = filelock.FileLock(output.with_name(f".{output.name}.lock"))
+    lock_path = output.with_name(f".{output.name}.lock")
+    _check_ours(path, _OPENING)
+    _check_ours(lock_path, b"")
+    lock = filelock.FileLock(lock_path)
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout as error:
@@ -79,7 +87,9 @@ def open_journal(output: Path, settings: dict[str, Any], restart: bool) -> Itera
     try:
         if restart:
             path.unlink(missing_ok=True)
-        with path.open("a+b") as file:
+        # It holds the user's text, so it is for no other eyes, whatever the output will be.
+        private = partial(os.open, mode=0o600)
+        with needing_space(output), open(path, "a+b", opener=private) as file:
             journal = Journal(path, file, settings)
             try:
                 yield journal
@@ -91,8 +101,24 @@ def open_journal(output: Path, settings: dict[str, Any], restart: bool) -> Itera
             path.unlink()
         lock.release()
         with suppress(OSError):
-            Path(lock.lock_file).unlink()
+            lock_path.unlink()
+
+
+def _check_ours(path: Path, opening: bytes) -> None:
+    """A file of the user's may have the name that a job needs. One of ours may be cut short."""
+    if not os.path.lexists(path):
+        return
+    if path.is_file() and not path.is_symlink():
+        # Windows does not let a held lock be read, so an empty file is not opened.
+        if not path.stat().st_size:
+            return
+        with path.open("rb") as file:
+            if opening and opening.startswith(file.read(len(opening))):
+                return
+    raise InputError(
+        f"{path} is in the way, and plainsay did not write it. Move it, or choose another --output."
+    )
 
 
 def _digest(content: Any) -> str:
-    return hashlib.blake2b(json.dumps(content, default=str).encode(), digest_size=8).hexdigest()
+    return hashlib.blake2b(dump_json(content).encode(), digest_size=8).hexdigest()

@@ -1,7 +1,10 @@
 """Rewriting files in their own format, one at a time or a folder at once."""
 
 import hashlib
+import shutil
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -9,22 +12,66 @@ from pathlib import Path
 from plainsay.errors import InputError, OptionError
 from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS, Source, kind_of
+from plainsay.formats.tables.editing import edit_table
 from plainsay.jobs.inputs import Named, read_all
 from plainsay.jobs.job import Job
-from plainsay.jobs.outputs import check_output, is_stream, open_output
+from plainsay.jobs.outputs import check_not_an_option, check_output, is_stream, open_output
 from plainsay.text.decoding import UTF8, Encoding
 
 RunTable = Callable[[Job, Sequence[Source], str], None]
 
 
 def rewrite_files(job: Job, sources: Sequence[Source], run_table: RunTable) -> None:
-    """`run_table` writes a table in the format named, as the other commands do."""
+    """`run_table` writes a table's rewritten texts, a line each, if no table is wanted."""
     if len(sources) > 1 or any(Path(name).is_dir() for name in job.files.inputs):
-        _rewrite_folder(job, sources, run_table)
+        _rewrite_folder(job, sources)
     elif sources[0].kind in TABLE_KINDS:
-        run_table(job, sources, "text")
+        if _gives_table(job, sources[0]):
+            _rewrite_table(job, sources[0])
+        else:
+            run_table(job, sources, "text")
     else:
         _rewrite_document(job, sources[0])
+
+
+def _gives_table(job: Job, source: Source) -> bool:
+    """Whether the output is named as a file of the table's own format."""
+    output = job.files.path
+    if output is None:
+        return False
+    if kind_of(output) == "xlsx" and (".xlsm" in output.name.lower()) != (
+        ".xlsm" in source.name.lower()
+    ):
+        raise OptionError("A rewritten workbook keeps its extension, or Excel would not open it.")
+    return kind_of(output) in (source.kind, kind_of(source.name) or None)
+
+
+def _rewrite_table(job: Job, source: Source) -> None:
+    """The user's own file, with only the edits changed. A row that fails stays as it is."""
+    output, column = Path(job.files.output or ""), job.files.column
+    check_output(output, [source], job.files.overwrite)
+    with ExitStack() as stack:
+        if not (isinstance(source.content, Path) and source.content.is_file()):
+            # A pipe can be read only once.
+            kept = Path(stack.enter_context(tempfile.TemporaryDirectory()), "input")
+            with source.open() as pipe, kept.open("wb") as copy:
+                shutil.copyfileobj(pipe, copy)
+            source = replace(source, content=kept)
+        records = map(_readable, read_all(job.task, [source], column))
+        if is_stream(output):
+            results = job.stream(records)
+        else:
+            results = stack.enter_context(job.resumable(output, records))
+        with open_output(output) as file:
+            edit_table(source, column, ((each.text, each.edits) for each in results), file)
+
+
+def _readable(named: Named) -> Named:
+    """A file that cannot be read to its end cannot be given back whole."""
+    name, record = named
+    if record.error and record.place == name:
+        raise InputError(record.error)
+    return named
 
 
 def _rewrite_document(job: Job, source: Source) -> None:
@@ -42,6 +89,7 @@ def _rewrite_document(job: Job, source: Source) -> None:
     if document and "offset" in first[1].fields:
         _rewrite_parts(job, chain([first], records), document.encoding if output else UTF8)
         return
+    next(records, None)  # This closes the file, which Windows needs in order to replace it.
     [result] = job.answer([first])
     if document is None or result.error:
         raise InputError(first[1].error or f"{source.name}: {result.error}")
@@ -76,7 +124,7 @@ def _rewrite_parts(job: Job, records: Iterator[Named], encoding: Encoding) -> No
             write(results)
 
 
-def _rewrite_folder(job: Job, sources: Sequence[Source], run_table: RunTable) -> None:
+def _rewrite_folder(job: Job, sources: Sequence[Source]) -> None:
     folder = job.files.path
     if folder is None or folder.is_file() or (folder.suffix and not folder.is_dir()):
         raise OptionError(
@@ -94,7 +142,7 @@ def _rewrite_folder(job: Job, sources: Sequence[Source], run_table: RunTable) ->
             failures = job.progress.failed
             try:
                 if source.kind in TABLE_KINDS:
-                    run_table(one, [source], source.kind)
+                    _rewrite_table(one, source)
                 else:
                     _rewrite_document(replace(one, files=replace(one.files, column=None)), source)
             except InputError as error:
@@ -122,8 +170,6 @@ def _targets(job: Job, sources: Sequence[Source], folder: Path) -> dict[Path, So
         target = folder / path.relative_to(root)
         if source.kind == "pdf":
             target = target.with_name(target.name + ".txt")
-        elif target.suffix.lower() == ".xlsm":
-            target = target.with_suffix(".xlsx")
         if target in targets:
             raise InputError(
                 f"{targets[target].name} and {path} would both be written to {target}."
@@ -132,6 +178,7 @@ def _targets(job: Job, sources: Sequence[Source], folder: Path) -> dict[Path, So
             raise InputError(
                 f"{target} is also an input. Choose another --output, or add --overwrite."
             )
+        check_not_an_option(target, job.interpreter)
         targets[target] = source
     return targets
 

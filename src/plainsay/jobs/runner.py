@@ -12,7 +12,14 @@ from plainsay.formats.sources import TABLE_KINDS, Source
 from plainsay.formats.tables.columns import has_columns, missing_columns
 from plainsay.jobs.inputs import Named, open_sources, read_all
 from plainsay.jobs.job import Files, Job, Progress
-from plainsay.jobs.outputs import Output, View, check_output, choose_format, is_stream
+from plainsay.jobs.outputs import (
+    Output,
+    View,
+    check_not_an_option,
+    check_output,
+    choose_format,
+    is_stream,
+)
 from plainsay.jobs.rewriting import rewrite_files
 from plainsay.pipeline.interpreter import Interpreter
 from plainsay.rows import Task
@@ -52,6 +59,8 @@ def run_job(
     chosen = choose_format(task.command, sources, files.path, files.format, files.by)
     if chosen == "text" and task.command != "rewrite" and view is None:
         raise OptionError("Name the output's format, or give it an extension such as .jsonl.")
+    if files.path:
+        check_not_an_option(files.path, interpreter)
     if job.progress.wants_total:
         job.progress.total = _count(task, sources, files)
     if rows:
@@ -79,6 +88,9 @@ def _run_arguments(job: Job, chosen: str, rows: Sequence[Row]) -> None:
 def _run_files(job: Job, sources: Sequence[Source], chosen: str) -> None:
     files = job.files
     replaces_input = files.path and check_output(files.path, sources, files.overwrite)
+    left_out: list[str] = []
+    if replaces_input:
+        sources = [_watched(source, files, left_out) for source in sources]
     records: Iterator[Named] = read_all(job.task, sources, files.column)
     single = False
     if first := next(records, None):
@@ -96,9 +108,12 @@ def _run_files(job: Job, sources: Sequence[Source], chosen: str) -> None:
         records = chain([first], records)
     else:
         job.progress.say(f"{sources[0].name} has no rows.")
+    if left_out:
+        raise InputError(f"{files.path} would not come back whole. Choose another --output.")
     output = _output(job, chosen, single)
     if single:
-        output.write([job.answer_one(next(records))])
+        [only] = records  # Reading to the end closes the file, which Windows needs to replace it.
+        output.write([job.answer_one(only)])
     elif files.path is None or is_stream(files.path):
         output.write(job.stream(records))
     else:
@@ -114,9 +129,35 @@ def _run_files(job: Job, sources: Sequence[Source], chosen: str) -> None:
                 ) from error
 
 
+def _watched(source: Source, files: Files, left_out: list[str]) -> Source:
+    """Results may replace the table that they came from only if they hold all of it."""
+    if source.kind not in TABLE_KINDS or not check_output(Path(files.output or ""), [source], True):
+        return source
+    if source.kind == "xlsx":
+        raise InputError(
+            f"{source.name} would lose its styles, formulas and other sheets. Choose another "
+            "--output."
+        )
+
+    def say(note: str) -> None:
+        left_out.append(note)
+        source.say(note)
+
+    return replace(source, say=say)
+
+
 def _output(job: Job, chosen: str, single: bool) -> Output:
     versions = job.versions() if chosen == "html" else {}
-    return Output(job.schema, chosen, job.files.path, single, job.files.by, versions, job.view)
+    return Output(
+        job.schema,
+        chosen,
+        job.files.path,
+        single,
+        job.files.by,
+        versions,
+        job.view,
+        job.progress.say,
+    )
 
 
 def _count(task: Task, sources: Sequence[Source], files: Files) -> int | None:

@@ -1,20 +1,28 @@
 """The five commands over HTTP, each for one input and for a batch of rows."""
 
 import json
+import time
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, cast
 
-from fastapi import APIRouter
+from anyio import from_thread
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
+from fastapi.routing import APIRoute
 from pydantic import BaseModel
 
+from plainsay.formats.tables.json_values import dump_json, load_json
 from plainsay.pipeline.interpreter import Interpreter
 from plainsay.pipeline.options import declared_options
 from plainsay.results import Command
 from plainsay.rows import STAGES, Task, run_rows
+from plainsay.schema import Row
 from plainsay.web import schemas
 
 _TASK_OPTIONS = {"all_words", "top", "column"}
+_SECONDS_BETWEEN_CHECKS = 0.05
 _PROBLEMS = {
     403: "The request came from another site's page, or used an unknown host name.",
     413: "The request is too large.",
@@ -51,12 +59,42 @@ class EscapedJSON(JSONResponse):
     """Escapes all but ASCII, so that even a row with a broken character can be sent back."""
 
     def render(self, content: Any) -> bytes:
-        return json.dumps(content, separators=(",", ":")).encode()
+        return dump_json(content, separators=(",", ":")).encode()
+
+
+class _ExactRequest(Request):
+    """Keeps the numbers in users' rows as they were written."""
+
+    async def json(self) -> Any:
+        body = await self.body()
+        return await run_in_threadpool(load_json, body.decode(json.detect_encoding(body)))
+
+
+class _ExactRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_exactly(request: Request) -> Response:
+            return await handle(_ExactRequest(request.scope, request.receive))
+
+        return handle_exactly
+
+
+def _while_wanted(rows: Iterable[Row], request: Request) -> Iterator[Row]:
+    """Nothing else stops a worker thread when its client has gone."""
+    checked = time.monotonic()
+    for row in rows:
+        if time.monotonic() - checked > _SECONDS_BETWEEN_CHECKS:
+            if from_thread.run(request.is_disconnected):
+                raise HTTPException(499, "The client closed the connection.")
+            checked = time.monotonic()
+        yield row
 
 
 def api_routes(interpreter: Interpreter) -> APIRouter:
     router = APIRouter(
         prefix="/api",
+        route_class=_ExactRoute,
         responses={
             status: {"model": schemas.Problem, "description": description}
             for status, description in _PROBLEMS.items()
@@ -92,8 +130,9 @@ def _add_command(
         row = BaseModel.model_dump(body, exclude=_TASK_OPTIONS | options, exclude_none=True)
         return EscapedJSON(next(run_rows(asked(body), task(body), [row], keep_going=False)))
 
-    def batch(body: batch_request) -> EscapedJSON:  # type: ignore[valid-type]
-        rows = list(run_rows(asked(body), task(body), cast(schemas.BatchRequest, body).rows))
+    def batch(body: batch_request, request: Request) -> EscapedJSON:  # type: ignore[valid-type]
+        given = _while_wanted(cast(schemas.BatchRequest, body).rows, request)
+        rows = list(run_rows(asked(body), task(body), given))
         return EscapedJSON({"rows": rows, "models": interpreter.versions(*STAGES[command])})
 
     router.post(

@@ -4,18 +4,17 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import PurePath
 
 from plainsay.errors import InputError
 from plainsay.formats.conll import format_conll
-from plainsay.formats.output.row_result import RowResult
-from plainsay.formats.output.writing import write_json, write_jsonl, write_spreadsheet
-from plainsay.formats.reading import Record
-from plainsay.formats.sources import kind_of
-from plainsay.results import Edit, Explanation
-from plainsay.schema import Schema
-from plainsay.text.edits import apply_edits, edit_for
+from plainsay.formats.sources import Source
+from plainsay.formats.tables.columns import SAMPLE_ROWS
+from plainsay.formats.tables.editing import edit_table
+from plainsay.results import Edit
+from plainsay.text.edits import edit_for
 from plainsay.web.opening import read_upload, text_of
 from plainsay.web.review import Passage, Review
 
@@ -46,22 +45,28 @@ def export_annotations(review: Review) -> Export:
 
 
 def export_document(review: Review) -> Export:
-    """The document with the accepted replacements. A table gains a `rewritten` column."""
-    records = list(read_upload(review.name, review.file, review.column))
+    """The user's file, with only the accepted replacements changed."""
+    notes: list[str] = []
+    records = list(read_upload(review.name, review.file, review.column, lambda note: None))
+    texts = [text_of(record) for record in records]
+    document = records[0].document if records else None
+    shift = 0 if document else _shift(review, texts)
     edits: dict[int, list[Edit]] = defaultdict(list)
     for passage in review.passages:
-        text = text_of(records[passage.record]) if passage.record < len(records) else ""
-        if not text.startswith(passage.text, passage.start):
+        made = list(accepted_edits(passage))
+        if (made or document) and not _is_in(passage, texts, shift):
             raise InputError(
                 f"The review's text is not what plainsay now reads in {review.name}. Export it "
                 "with the version of plainsay that made it."
             )
-        edits[passage.record] += accepted_edits(passage)
+        edits[passage.record + shift] += made
     stem = f"{PurePath(review.name).stem}.plain"
-    document = records[0].document if records else None
     if document is None:
-        kind = kind_of(review.name)
-        return Export(f"{stem}.{kind}", _write_table(kind, records, edits))
+        source = replace(Source.upload(review.name, review.file), say=notes.append)
+        edited = ((text, edits[number]) for number, text in enumerate(texts))
+        edit_table(source, review.column, edited, file := io.BytesIO())
+        kind = "xlsm" if ".xlsm" in review.name.lower() else source.kind
+        return Export(f"{stem}.{kind}", file.getvalue(), " ".join(notes))
     skipped = [document.text[e.start : e.end][:40] for e in edits[0] if not document.can_apply(e)]
     warning = (
         f"{len(skipped):,} of the changes would break formatting, code or a link, and were not "
@@ -69,6 +74,18 @@ def export_document(review: Review) -> Export:
     )
     name = f"{stem}.{document.rewritten_kind}"
     return Export(name, document.rewrite(edits[0]), warning if skipped else "")
+
+
+def _shift(review: Review, texts: list[str]) -> int:
+    """An older plainsay may have started a table some rows away, as with a survey's headers."""
+    written = list(islice((passage for passage in review.passages if passage.text), 1000))
+    shifts = sorted(range(-SAMPLE_ROWS, SAMPLE_ROWS), key=abs)
+    return max(shifts, key=lambda shift: sum(_is_in(each, texts, shift) for each in written))
+
+
+def _is_in(passage: Passage, texts: list[str], shift: int) -> bool:
+    number = passage.record + shift
+    return 0 <= number < len(texts) and texts[number].startswith(passage.text, passage.start)
 
 
 def accepted_edits(passage: Passage) -> Iterator[Edit]:
@@ -87,23 +104,3 @@ def accepted_edits(passage: Passage) -> Iterator[Edit]:
 def one_line(words: str) -> str:
     """Pasted words can bring control characters, which Word's XML cannot hold."""
     return re.sub(r"[\s\x00-\x1f\ud800-\udfff\ufffe\uffff]+", " ", words).strip()
-
-
-def _write_table(kind: str, records: list[Record], edits: dict[int, list[Edit]]) -> bytes:
-    schema = Schema("rewrite")
-
-    def result(record: Record, made: list[Edit]) -> RowResult:
-        text = text_of(record)
-        answer = Explanation(text, (), apply_edits(text, made), tuple(made))
-        added = schema.dump(InputError(record.error) if record.error else answer)
-        return RowResult(record.place, record.place, record.fields, record.column, added)
-
-    results = (result(record, edits[number]) for number, record in enumerate(records))
-    file = io.BytesIO()
-    if kind == "jsonl":
-        write_jsonl(file, results)
-    elif kind == "json":
-        write_json(file, results, single=False)
-    else:
-        write_spreadsheet(file, kind, schema, results, mark=True)
-    return file.getvalue()

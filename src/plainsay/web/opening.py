@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from pydantic import ValidationError
@@ -10,9 +11,8 @@ from pydantic import ValidationError
 from plainsay.errors import InputError
 from plainsay.formats.documents.document import Document
 from plainsay.formats.reading import Record, read_document, read_records
-from plainsay.formats.sources import TABLE_KINDS, Source, open_text
-from plainsay.formats.tables.columns import SAMPLE_ROWS
-from plainsay.formats.tables.scanning import scan_table
+from plainsay.formats.sources import TABLE_KINDS, Say, Source, open_text
+from plainsay.formats.tables.scanning import column_choices
 from plainsay.results import Metaphor
 from plainsay.text.sentences import split_sentences
 from plainsay.web.review import FORMAT, VERSION, Passage, Review, describe_invalid
@@ -40,8 +40,9 @@ def open_review(name: str, data: bytes, column: str | None, most_bytes: int) -> 
     if len(data) > most_bytes // 4:
         raise InputError(f"{name} is over {most_bytes / 4e6:g} MB. {_USE_THE_COMMAND}")
     passages: list[Passage] = []
+    notes: list[str] = []
     characters = 0
-    for number, record in enumerate(read_upload(name, data, column)):
+    for number, record in enumerate(read_upload(name, data, column, notes.append)):
         characters += len(text_of(record))
         if characters > MOST_CHARACTERS:
             raise InputError(f"{name} has over {MOST_CHARACTERS:,} characters. {_USE_THE_COMMAND}")
@@ -52,14 +53,16 @@ def open_review(name: str, data: bytes, column: str | None, most_bytes: int) -> 
             )
     if not any(passage.text for passage in passages):
         raise InputError(next((p.error for p in passages if p.error), f"{name} holds no text."))
+    # What the reader left out is shown where the page shows rows that could not be read.
+    passages += [Passage(record=0, start=0, text="", error=note, read=True) for note in notes]
     return Review(
         format=FORMAT, version=VERSION, name=name, column=column, file=data, passages=passages
     )
 
 
-def read_upload(name: str, data: bytes, column: str | None) -> Iterator[Record]:
+def read_upload(name: str, data: bytes, column: str | None, say: Say) -> Iterator[Record]:
     """Each row of a table, or the one document."""
-    source = Source.upload(name, data)
+    source = replace(Source.upload(name, data), say=say)
     if source.kind not in TABLE_KINDS:
         document = read_document(source)
         yield Record(name, {"text": document.text}, document=document)
@@ -69,9 +72,7 @@ def read_upload(name: str, data: bytes, column: str | None) -> Iterator[Record]:
             if number:
                 raise InputError(record.error)
             # If the table itself is unreadable, this says so. If not, the column is at fault.
-            rows = islice(scan_table(Source.upload(name, data), ()), SAMPLE_ROWS)
-            names = dict.fromkeys(field for row in rows for field in row.fields)
-            raise ColumnNeededError(record.error, list(names))
+            raise ColumnNeededError(record.error, column_choices(source))
         yield record
 
 

@@ -1,19 +1,19 @@
 """What a command made of one record, in the form that every writer takes."""
 
 import datetime
-import json
 import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from plainsay.formats.tables.json_values import dump_json, load_json
 from plainsay.results import Edit, Metaphor
 from plainsay.rows import merge
 from plainsay.schema import Row, load
 
 _TIME_TYPES: dict[str, Any] = {
-    "datetime": datetime.datetime,
-    "date": datetime.date,
-    "time": datetime.time,
+    "datetime": datetime.datetime.fromisoformat,
+    "date": datetime.date.fromisoformat,
+    "time": datetime.time.fromisoformat,
 }
 
 
@@ -55,16 +55,20 @@ class RowResult:
     def to_line(self) -> str:
         """One line of JSON that `from_line` restores, a spreadsheet's dates included."""
         kinds = {name: type(value).__name__ for name, value in self.fields.items()}
-        times = {name: kind for name, kind in kinds.items() if kind in _TIME_TYPES}
+        times: Row = {name: kind for name, kind in kinds.items() if kind in _TIME_TYPES}
+        times |= {n: self.fields[n].total_seconds() for n in kinds if kinds[n] == "timedelta"}
         edits = [(edit.start, edit.end, edit.replacement) for edit in self.edits]
         head = [self.source, self.place, self.fields, self.column, self.added, self.is_document]
-        return json.dumps([*head, edits, times], default=str)
+        return dump_json([*head, edits, times])
 
     @classmethod
-    def from_line(cls, line: str | bytes) -> "RowResult":
-        source, place, fields, column, added, is_document, edits, times = json.loads(line)
+    def from_line(cls, line: str) -> "RowResult":
+        source, place, fields, column, added, is_document, edits, times = load_json(
+            line, most_depth=None
+        )
         for name, kind in times.items():
-            fields[name] = _TIME_TYPES[kind].fromisoformat(fields[name])
+            restore = _TIME_TYPES.get(kind)
+            fields[name] = restore(fields[name]) if restore else datetime.timedelta(seconds=kind)
         return cls(source, place, fields, column, added, is_document, [Edit(*e) for e in edits])
 
 

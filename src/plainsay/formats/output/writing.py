@@ -1,11 +1,11 @@
 """Results as JSON, JSONL, tables and token labels."""
 
-import json
 import tempfile
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from plainsay.formats.output.row_result import RowResult, context
+from plainsay.formats.tables.json_values import dump_json
 from plainsay.results import Command, Metaphor
 from plainsay.rows import merge
 from plainsay.schema import Row, Schema
@@ -37,7 +37,7 @@ def write_json(file: IO[bytes], results: Iterable[RowResult], *, single: bool) -
 
 def _json(row: Row, indent: int | None = None) -> bytes:
     # Half an emoji cannot be UTF-8, and its backslash form is the JSON escape that it came in as.
-    text = json.dumps(row, ensure_ascii=False, indent=indent, default=str)
+    text = dump_json(row, ensure_ascii=False, indent=indent)
     return text.encode(errors="backslashreplace")
 
 
@@ -59,8 +59,11 @@ def write_conll(file: IO[bytes], results: Iterable[RowResult]) -> None:
 
 def write_spreadsheet(
     file: IO[bytes], kind: str, schema: Schema, results: Iterable[RowResult], *, mark: bool
-) -> None:
-    """A table's row stays one row. A document gives a row for each metaphor or edit."""
+) -> int:
+    """A table's row stays one row. A document gives a row for each metaphor or edit.
+
+    Returns how many cells were guarded against running as formulas.
+    """
     from plainsay.formats.output.table_writer import write_rows
 
     columns = _columns(schema)
@@ -71,7 +74,7 @@ def write_spreadsheet(
         for result in results:
             spool.write(result.to_line() + "\n")
             for fields, cells in _table_rows(schema.command, columns, result):
-                own |= dict.fromkeys(fields)
+                own = _with_columns(own, fields)
                 added |= dict.fromkeys(cells)
         if "error" in added:
             added["error"] = added.pop("error")
@@ -82,7 +85,21 @@ def write_spreadsheet(
             for line in spool
             for fields, cells in _table_rows(schema.command, columns, RowResult.from_line(line))
         )
-        write_rows(file, kind, list(merge(own, added)), rows, mark=mark)
+        return write_rows(file, kind, list(merge(own, added)), rows, mark=mark)
+
+
+def _with_columns(known: dict[str, None], fields: Row) -> dict[str, None]:
+    """A new column goes before the known one that follows it in this row, or else last."""
+    if fields.keys() <= known.keys():
+        return known
+    before: dict[str, list[str]] = {}
+    new: list[str] = []
+    for name in fields:
+        if name in known:
+            before[name], new = new, []
+        else:
+            new.append(name)
+    return dict.fromkeys([each for name in known for each in (*before.get(name, ()), name)] + new)
 
 
 def _columns(schema: Schema) -> list[str]:

@@ -1,23 +1,24 @@
 """Reading CSV and TSV, whatever the separator."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 from plainsay.errors import InputError
 from plainsay.formats.sources import Source, open_text
+from plainsay.formats.tables.cells import TOO_LONG, Cell, Line, number_lines
 from plainsay.formats.tables.columns import (
     SAMPLE_ROWS,
     TableRow,
     count_filled,
-    find_header,
     has_columns,
     name_cells,
+    name_columns,
 )
-from plainsay.text.checks import MOST_CHARACTERS
-from plainsay.text.decoding import check_decoded, read_lines
+from plainsay.formats.tables.csv_records import CsvRecord, Dialect, read_csv_records
+from plainsay.formats.tables.headers import Layout, find_layout, shape
+from plainsay.text.decoding import check_decoded
 from plainsay.text.names import Wanted
 
 _SAMPLE_LINES = 200
@@ -25,81 +26,81 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
 def read_delimited(source: Source, likely: Sequence[Wanted]) -> Iterator[TableRow]:
-    csv.field_size_limit(max(csv.field_size_limit(), MOST_CHARACTERS))
     with open_text(source) as file:
-        lines = read_lines(file, source.name)
+        lines = number_lines(file)
         head = list(islice(lines, _SAMPLE_LINES))
         separators = "\t,;|" if source.kind == "tsv" else ",;\t|"
-        if head and (hint := _EXCEL_HINT.fullmatch(head[0])):
-            separators, head[0] = hint[1], "\n"
+        if head and (hint := _EXCEL_HINT.fullmatch(head[0].text)):
+            separators, head = hint[1], head[1:]
         separator = max(separators, key=lambda each: _fit(head, each, likely))
-        header, _ = _split_header(_records(head, separator), likely)
-        # Spaces are the text's own, and count in offsets, unless the header is padded too.
-        padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-        header, rows = _split_header(_records(chain(head, lines), separator, padded), likely)
-        if len(header) == 1:
-            # Nobody quotes the commas in a list of sentences.
-            rows = ((line, [separator.join(cells)]) for line, cells in rows)
-        for row in name_cells(source.name, header, rows, "line"):
-            try:
-                check_decoded("".join(filter(None, row.fields.values())), "The row")
-            except InputError as error:
-                row = replace(row, error=str(error))
-            yield row
+        layout, sample = _lay_out(_filled(head, Dialect(separator)), likely)
+        top = sample[layout.data if layout.header is None else layout.header] if sample else None
+        # Spaces are the text's own, and count in offsets, unless the first row is padded too.
+        records = _filled(
+            chain(head, lines), Dialect(separator, _is_padded(top.cells if top else ()))
+        )
+        layout, sample = _lay_out(records, likely)
+        for note in layout.notes(source.name, [each.written.number for each in sample], "line"):
+            source.say(note)
+        names = name_columns(layout.names)
+        indexes = {name: index for index, name in enumerate(names)}
+        for record in chain(sample[layout.data :], records):
+            if record.doubt:
+                source.say(f"{source.name}, line {record.written.number} {record.doubt}")
+            record = record.as_one_cell() if len(names) == 1 else record
+            fields, locate = name_cells(names, record.cells), partial(_locate, record, indexes)
+            error = _problem(record, len(names))
+            yield TableRow(source.name, record.written.number, fields, error, locate=locate)
 
 
-def _fit(lines: list[str], separator: str, likely: Sequence[Wanted]) -> tuple[bool, float, int]:
+def _locate(record: CsvRecord, indexes: dict[str, int], name: str) -> Cell | None:
+    index = indexes.get(name, len(record.cells))
+    return record.locate(index) if index < len(record.cells) else None
+
+
+def _problem(record: CsvRecord, width: int) -> str | None:
+    if record.written.is_cut:
+        return TOO_LONG
+    try:
+        check_decoded(record.written.text, "The row")
+    except InputError as error:
+        return str(error)
+    if count_filled(record.cells[width:]):
+        return (
+            f"The row has {len(record.cells)} cells and the header has {width}. "
+            "Put quotes around any cell that holds the separator."
+        )
+    return None
+
+
+def _fit(lines: list[Line], separator: str, likely: Sequence[Wanted]) -> tuple[bool, float, int]:
     """How well a separator splits the first lines into a table."""
-    header, rows = _split_header(_records(lines, separator), likely)
-    agree = [len(cells) == len(header) for _, cells in rows]
-    share = (1 + sum(agree)) / (1 + len(agree)) if len(header) > 1 else 0
-    return bool(likely) and has_columns(header, likely), share, len(header)
+    layout, sample = _lay_out(_filled(lines, Dialect(separator)), likely)
+    width, is_named = len(layout.names), bool(likely) and has_columns(layout.names, likely)
+    rows = [record.cells for record in sample[layout.data :]]
+    share = (1 + sum(len(cells) == width for cells in rows)) / (1 + len(rows)) if width > 1 else 0
+    if width > 1 and not is_named:
+        # The commas of a list of sentences come with a space, or in only some of the lines.
+        top = rows[0] if layout.header is None else layout.names
+        lone = sum(len(record.cells) == 1 for record in sample)
+        is_sentence = layout.header is None or layout.is_doubtful
+        if is_sentence and ((top[-1][:1] == " " and not shape(top[0])) or 2 * lone >= len(sample)):
+            share = -1
+    return is_named, share, width
 
 
-def _split_header(
-    records: Iterator[tuple[int, list[str]]], likely: Sequence[Wanted]
-) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    filled = (record for record in records if count_filled(record[1]))
-    sample = list(islice(filled, SAMPLE_ROWS))
-    if not sample:
-        return [], filled
-    at = find_header([cells for _, cells in sample], likely)
-    return sample[at][1], chain(sample[at + 1 :], filled)
+def _is_padded(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])
 
 
-def _records(
-    lines: Iterable[str], separator: str, padded: bool = False
-) -> Iterator[tuple[int, list[str]]]:
-    """Each record with its first line's number. A stray quote does not swallow later rows."""
-    taken: list[str] = []
-    remaining = iter(lines)
+def _filled(lines: Iterable[Line], dialect: Dialect) -> Iterator[CsvRecord]:
+    records = read_csv_records(lines, dialect)
+    return (record for record in records if count_filled(record.cells))
 
-    def parse(feed: Iterable[str]) -> Iterator[list[str]]:
-        return csv.reader(feed, delimiter=separator, skipinitialspace=padded, strict=True)
 
-    def noting(first: list[str]) -> Iterator[str]:
-        for line in chain(first, remaining):
-            taken.append(line)
-            yield line
-
-    def alone(line: str) -> list[str]:
-        try:
-            return next(parse([line]))
-        except csv.Error:
-            return line.rstrip("\r\n").split(separator)
-
-    number = 1
-    again: list[str] = []
-    while True:
-        try:
-            for cells in parse(noting(again)):
-                yield number, cells
-                number += len(taken)
-                taken.clear()
-            return
-        except csv.Error:
-            # The line where parsing failed may open a sound record of its own.
-            again = [taken.pop()] if len(taken) > 1 else []
-            yield from enumerate(map(alone, taken), number)
-            number += len(taken)
-            taken.clear()
+def _lay_out(
+    records: Iterator[CsvRecord], likely: Sequence[Wanted]
+) -> tuple[Layout, list[CsvRecord]]:
+    sample = list(islice(records, SAMPLE_ROWS))
+    numbers = [record.written.number for record in sample]
+    return find_layout([record.cells for record in sample], numbers, likely), sample

@@ -16,7 +16,7 @@ from plainsay.integrations.cluster.parquet import write_parquet
 from plainsay.integrations.cluster.pipeline import Pool, answer_lines
 from plainsay.jobs.inputs import Named
 from plainsay.jobs.job import Files, Job, Progress
-from plainsay.jobs.outputs import check_output, open_output
+from plainsay.jobs.outputs import check_not_an_option, check_output, open_output
 from plainsay.rows import Task
 
 
@@ -58,6 +58,7 @@ def run_on_cluster(
     _check(inputs, paths, output)
     given = inputs.schema() if kind_of(output) == "parquet" else None
     interpreter, progress = pool.make_interpreter(), progress or Progress()
+    check_not_an_option(output, interpreter)
     job = _ClusterJob(task, interpreter, files, progress, inputs=inputs, pool=pool, address=address)
     with job.resumable(output, inputs.records()) as noted, open_output(output) as file:
         # The journal's JSON loses Parquet's types, so the user's fields are read again.

@@ -14,7 +14,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from plainsay import Edit, InputError
-from plainsay.formats.reading import read_records
+from plainsay.formats.reading import read_document, read_records
 from plainsay.formats.sources import Source
 from plainsay.formats.tables.editing import edit_table
 from plainsay.text.edits import apply_edits
@@ -174,3 +174,34 @@ def test_a_cells_own_formatting_and_a_formula_are_kept(caplog):
     assert [text for text, is_bold in runs if is_bold] == ["rose", "rose"]
     assert str(after.active["A2"].value) == "It rose and rose again"
     assert after.active["A3"].value == '="It soared"' and "did not edit A3" in caplog.text
+
+
+@settings(max_examples=60)
+@given(TEXTS, st.sampled_from(["csv", "json", "jsonl"]), LINE_ENDS)
+def test_a_tables_source_map_leads_to_the_words_in_the_file(texts, kind, end):
+    content = as_csv(texts, end=end) if kind == "csv" else as_json(texts, kind, end)
+    document = read_document(Source.upload(f"a.{kind}", content.encode()))
+    lines = re.split(r"\r\n?|\n", content)
+    expected = [(n, e.start + 1) for n, line in enumerate(lines, 1) for e in rise(line)]
+    edits = rise(document.text)
+    assert [document.source_map.position(edit.start) for edit in edits] == expected
+    assert document.rewrite(edits).decode() == content.replace("soared", "rose")
+
+
+def test_libreoffice_opens_each_rewritten_workbook(libreoffice, tmp_path):
+    texts = ["It soared.", ' It "soared" <b>&\né😀 ', "It soared _x000D_", "No change"]
+    book = openpyxl.Workbook()
+    for row, text in enumerate(["text", *texts], 1):
+        book.active.append([text, f"=LEN(A{row})", text])
+    book.save(tmp_path / "openpyxl.xlsx")
+    (tmp_path / "shared.xlsx").write_bytes(as_workbook(texts))
+    (tmp_path / "inline.xlsx").write_bytes(as_workbook(texts, inline=True))
+    [office] = libreoffice("xlsx", tmp_path / "shared.xlsx")
+    office.rename(tmp_path / "office.xlsx")
+    paths = sorted(tmp_path.glob("*.xlsx"))
+    for path in paths:
+        path.write_bytes(edited(path.name, path.read_bytes()))
+    for path in libreoffice("csv:Text - txt - csv (StarCalc):44,34,76", *paths):
+        _, *rows = csv.reader(io.StringIO(path.read_text("utf-8")))
+        assert [row[0] for row in rows] == [row[2].replace("soared", "rose") for row in rows]
+        assert [row[2] for row in rows[:2]] == texts[:2] and len(rows) == len(texts)

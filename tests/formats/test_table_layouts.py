@@ -50,6 +50,7 @@ LAYOUTS = [
     (f"What was your week like?\n{A}\n{B}", [A, B], "for the header"),
     (f"1,{A},text\n2,{B},post", [A, B], "no header"),
     (f"text,2019,2020\n{A},1,2\n{B},3,4", [A, B], ""),
+    (f"day,remark\n2 May 2024,{A}\n3 June 2024,{B}", [A, B], ""),
     (f"1,{A}\n2,{B}", [A, B], "no header"),
     (f"Al,{A}\nBo,{B}", [A, B], "no header"),
     (f"R_1,Fine\nR_2,{A}\nR_3,{B}", ["Fine", A, B], "no header"),

@@ -150,7 +150,7 @@ def test_parquet_holds_every_added_field_and_keeps_the_users_types(command, answ
 
 
 def test_a_folder_of_mixed_parts_is_read_in_order(tmp_path):
-    (tmp_path / "a.jsonl").write_text('{"text": "One.", "n": 1}\n', "utf-16")
+    (tmp_path / "a.jsonl").write_text('{"text": "One.", "n": 1.50}\n', "utf-16")
     pq.write_table(pa.table({"text": ["Two."], "n": [2.5]}), tmp_path / "b.parquet")
     (tmp_path / "c.parquet").write_text("damaged")
     (tmp_path / "_unfinished.jsonl").write_text('{"text": "No."}\n')

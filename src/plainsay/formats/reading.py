@@ -8,7 +8,6 @@ from typing import Any
 
 from plainsay.errors import InputError, MissingExtraError
 from plainsay.formats.documents.document import Document, plain_document
-from plainsay.formats.documents.prose import Prose
 from plainsay.formats.sources import (
     DOCUMENT_KINDS,
     TABLE_KINDS,
@@ -17,6 +16,7 @@ from plainsay.formats.sources import (
     list_sources,
     open_text,
 )
+from plainsay.formats.tables.as_document import join_rows
 from plainsay.formats.tables.scanning import text_rows
 from plainsay.text.checks import check_text
 from plainsay.text.decoding import UTF8, Encoding, check_decoded, read_whole
@@ -87,7 +87,7 @@ def read_document(path: str | Path | Source) -> Document:
 
         return read_pdf(source)
     if source.kind in TABLE_KINDS:
-        return _join_rows(source)
+        return join_rows(source)
     with open_text(source) as file:
         content = read_whole(file, source.name)
     return _parse(source, content, file.saved_as)
@@ -162,14 +162,3 @@ def _read_parts(source: Source) -> Iterator[Record]:
 def _read_rows(source: Source, column: str | None, required: Sequence[str]) -> Iterator[Record]:
     for row, name in text_rows(source, column, required):
         yield Record(row.place, row.fields, name, error=row.error and f"{row.place}: {row.error}")
-
-
-def _join_rows(source: Source) -> Document:
-    prose = Prose(source.name)
-    for record in _read_rows(source, None, ()):
-        if record.error:
-            raise InputError(record.error)
-        if isinstance(text := record.fields.get(record.column), str):
-            prose.add(text)
-            prose.separate()
-    return plain_document(source.name, prose.text)

@@ -2,13 +2,12 @@
 
 import json
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import count
 from typing import IO, Literal, NamedTuple
 
+from plainsay.formats.documents.source_map import Piece, SourceMap
 from plainsay.results import Edit
 from plainsay.text.checks import MOST_CHARACTERS
 from plainsay.text.edits import apply_edits
@@ -51,7 +50,7 @@ def number_lines(file: IO[str]) -> Iterator[Line]:
 class Cell:
     """A text as the file has it: `context.text[start:end]`, inside any quotes.
 
-    `context` starts at the start of a line. A "bare" cell needs quotes to hold the `separator`.
+    A "bare" cell needs quotes to hold the `separator`.
     """
 
     context: Line
@@ -60,16 +59,22 @@ class Cell:
     style: Literal["bare", "quoted", "json"]
     separator: str = ""
 
-    def index(self, offset: int) -> int:
-        """Where the text's character at `offset` is in `context.text`."""
-        offsets, indexes = self._runs
-        run = bisect_right(offsets, offset) - 1
-        return indexes[run] + offset - offsets[run]
+    def pieces(self) -> Iterator[tuple[int, int, int, int]]:
+        """Each escape and each stretch between two: its span in the text, then in the file."""
+        shift, offset, index = self.context.offset, 0, self.start
+        escape = _ESCAPES.get(self.style)
+        for match in escape.finditer(self.context.text, self.start, self.end) if escape else ():
+            end = offset + match.start() - index
+            yield offset, end, shift + index, shift + match.start()
+            yield end, end + 1, shift + match.start(), shift + match.end()
+            offset, index = end + 1, match.end()
+        yield offset, offset + self.end - index, shift + index, shift + self.end
 
     def file_edits(self, edits: Sequence[Edit]) -> list[Edit]:
         """Edits of the text, in order, as edits of the file."""
         shift = self.context.offset
-        spans = [(shift + self.index(e.start), shift + self.index(e.end)) for e in edits]
+        places = SourceMap("", [Piece(*each, editable=True) for each in self.pieces()])
+        spans = [places.source_span(edit.start, edit.end) for edit in edits]
         words = [edit.replacement for edit in edits]
         if self.style == "json":
             is_ascii = self.context.text.isascii()
@@ -84,13 +89,3 @@ class Cell:
         if opens or any(mark in each for each in words for mark in f"{self.separator}\r\n"):
             return [Edit(shift + self.start, shift + self.end, '"' + text.replace('"', '""') + '"')]
         return made
-
-    @cached_property
-    def _runs(self) -> tuple[list[int], list[int]]:
-        """The offset and the index at which each stretch with no escape begins."""
-        offsets, indexes = [0], [self.start]
-        if escape := _ESCAPES.get(self.style):
-            for match in escape.finditer(self.context.text, self.start, self.end):
-                offsets.append(offsets[-1] + match.start() - indexes[-1] + 1)
-                indexes.append(match.end())
-        return offsets, indexes

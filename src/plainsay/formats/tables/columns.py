@@ -1,5 +1,6 @@
 """A table's rows, and its columns by name."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, repeat
@@ -105,6 +106,8 @@ def choose_text_column(source: str, sample: Sequence[TableRow], besides: Sequenc
         return found
     free = [name for name in names if find_column(besides, name) is None]
     prose = [name for name in free if is_prose([row.fields.get(name) for row in sample])]
+    # "2 May 2024" has three words too.
+    prose = [name for name in prose if not _are_codes(sample, name)] or prose
     choices = prose or [name for name in names if column_key(name) in TEXT_NAMES]
     if not choices and len(names) == 1 and mean_words([row.fields.get(names[0]) for row in sample]):
         choices = names
@@ -114,6 +117,18 @@ def choose_text_column(source: str, sample: Sequence[TableRow], besides: Sequenc
         f"{source}: it is unclear which column holds the text. Name it with --column. "
         f"The columns are: {list_names(names)}."
     )
+
+
+def _are_codes(sample: Sequence[TableRow], name: str) -> bool:
+    return all(shape(cell) for row in sample if not is_blank(cell := row.fields.get(name)))
+
+
+def shape(cell: Any) -> str:
+    """The form of a number, date or code: "R_0" for R_17. Empty for any other cell."""
+    text = str(cell).strip()
+    if len(text) > 40 or not re.search(r"\d", text) or len(re.findall(r"[^\W\d]+", text)) > 2:
+        return ""
+    return re.sub(r"[-+]?\d[-\d.,:/ ]*", "0", text)
 
 
 def mean_words(cells: Cells) -> float:

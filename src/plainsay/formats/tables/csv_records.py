@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from plainsay.formats.tables.cells import Cell, Line
-from plainsay.formats.tables.headers import shape
+from plainsay.formats.tables.columns import shape
 from plainsay.text.checks import MOST_CHARACTERS
 
 _STRAY = "has a quote that is not closed, which was read as part of the text."

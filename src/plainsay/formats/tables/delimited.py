@@ -15,9 +15,10 @@ from plainsay.formats.tables.columns import (
     has_columns,
     name_cells,
     name_columns,
+    shape,
 )
 from plainsay.formats.tables.csv_records import CsvRecord, Dialect, read_csv_records
-from plainsay.formats.tables.headers import Layout, find_layout, shape
+from plainsay.formats.tables.headers import Layout, find_layout
 from plainsay.text.decoding import check_decoded
 from plainsay.text.names import Wanted
 

@@ -15,6 +15,7 @@ from plainsay.formats.tables.columns import (
     is_prose,
     mean_words,
     name_columns,
+    shape,
 )
 from plainsay.text.names import Wanted, column_key, find_column, is_blank
 
@@ -134,14 +135,6 @@ def _code_votes(row: Cells, below: Sequence[Cells]) -> int:
             continue
         votes += -(shape(cell) in shapes) if shape(cell) else 1
     return votes
-
-
-def shape(cell: Any) -> str:
-    """The form of a number, date or code: "R_0" for R_17. Empty for any other cell."""
-    text = str(cell).strip()
-    if len(text) > 40 or not re.search(r"\d", text) or len(re.findall(r"[^\W\d]+", text)) > 2:
-        return ""
-    return re.sub(r"[-+]?\d[-\d.,:/ ]*", "0", text)
 
 
 def _survey(rows: Sequence[Cells]) -> Layout | None:

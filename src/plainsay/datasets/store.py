@@ -2,10 +2,11 @@
 
 import csv
 import json
+import lzma
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from plainsay.errors import InputError, ServiceError, needs_extra
 from plainsay.models.manifest import cache_folder
@@ -32,12 +33,18 @@ class DataStore:
         with self.path(name).open(encoding=encoding, newline="") as file:
             return list(csv.DictReader(file))
 
+    def json_rows(self, name: str) -> list[dict[str, Any]]:
+        with lzma.open(self.path(name)) as file:
+            return [json.loads(line) for line in file]
+
 
 def _download(name: str) -> Path:
     with needs_extra("evaluate"):
         import pooch
 
-    origin = json.loads(files(__package__).joinpath("origins.json").read_text("utf-8"))[name]
+    origin = json.loads(files(__package__).joinpath("origins.json").read_text("utf-8")).get(name)
+    if origin is None:
+        raise InputError(f"{name} cannot be downloaded. Pass --data with a folder that holds it.")
     target = cache_folder() / "data" / name
     url = _RAW_FILE.format(**origin)
     try:

@@ -25,13 +25,13 @@ class SlotEncoder:
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
         return ids
 
-    def encode(self, before: str, target: str, after: str, lead: str = "") -> tuple[list[int], int]:
-        """The token ids and the mask's position. `lead` stands just before the mask."""
+    def encode(self, before: str, target: str, after: str) -> tuple[list[int], int]:
+        """The token ids and the mask's position."""
         if (before + target + after).isupper():
             before, target, after = before.lower(), target.lower(), after.lower()
         shown = last_words(before, _CONTEXT_WORDS) + target + first_words(after, _CONTEXT_WORDS)
         # "an" would rule out every answer that starts with a consonant.
-        left = _ARTICLE_AT_END.sub(r"\1", plain(last_words(before, _REPEATED_WORDS) + lead))
+        left = _ARTICLE_AT_END.sub(r"\1", plain(last_words(before, _REPEATED_WORDS)))
         right = " " * after[:1].isspace() + plain(first_words(after, _REPEATED_WORDS))
         ids = [self._open, *self._ids(plain(shown))[: 2 * _MOST_TOKENS], self._close, self._close]
         ids += self._ids(left)[-_MOST_TOKENS:]

@@ -9,7 +9,6 @@ import numpy as np
 from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.propose.encoding import SlotEncoder
-from plainsay.propose.frames import lead_for
 from plainsay.protocols import Slot
 
 _LIKELIEST = 30
@@ -45,10 +44,7 @@ class MaskedModel:
         return self._columns.get(tokens[0]), len(tokens)
 
     def guess(self, slots: Sequence[Slot]) -> list[Guesses]:
-        encoded = [
-            self._encoder.encode(s.before, s.target, s.after, lead_for(s.target, s.before))
-            for s in slots
-        ]
+        encoded = [self._encoder.encode(s.before, s.target, s.after) for s in slots]
         outputs = self._network.run([ids for ids, _ in encoded], [[mask] for _, mask in encoded])
         return [self._guesses(logits) for (logits,) in outputs]
 

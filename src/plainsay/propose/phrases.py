@@ -1,10 +1,13 @@
 """Candidates for a span of several words, each with a rough prior. The grader ranks them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from plainsay.lexicon.idioms import Idiom, idioms, wordnet_phrases
+from plainsay.lexicon.dictionary import Listed, look_up
+from plainsay.lexicon.fitting import fit
 from plainsay.lexicon.thesaurus import PREDICATE, thesaurus, vividness
-from plainsay.propose.frames import framed_meanings, lead_for, stated_property
+from plainsay.lexicon.wordnet import wordnet_phrases
+from plainsay.propose.frames import framed_meanings, stated_property
 from plainsay.propose.masked import Guesses
 from plainsay.propose.word_form import can_inflect, known_tags, previous_word, read_word
 from plainsay.protocols import Slot
@@ -17,8 +20,7 @@ from plainsay.text.function_words import (
     PARTICLES,
     PREPOSITIONS,
 )
-from plainsay.text.inflection import TAGS, indefinite_article, inflect, lemma, lemmas
-from plainsay.text.phrases import OBJECT, OWNER, SELF, PhraseMatch
+from plainsay.text.inflection import TAGS, indefinite_article, lemma, lemmas
 from plainsay.text.words import Word, first_words, last_words, plain, split_words
 
 _LISTED, _FROM_WORDNET, _FRAMED = 0.9, 0.35, 0.25
@@ -41,7 +43,8 @@ def join_phrasal_verb(slot: Slot) -> tuple[Slot, str]:
     texts = [word.text.lower() for word in words]
     if len(words) < 3 or texts[-1] not in PARTICLES or PREPOSITIONS.intersection(texts[:-1]):
         return slot, ""
-    if "VERB" not in lemmas(texts[0]) or any(m.stop == len(words) for m in idioms().matches(words)):
+    idioms = (each for each in look_up(words) if len(each.phrase) > 1 and each.value.code != "p")
+    if "VERB" not in lemmas(texts[0]) or any(each.stop == len(words) for each in idioms):
         return slot, ""
     verb = f"{words[0].text} {words[-1].text}"
     thing = " " + plain(slot.text[words[1].start : words[-2].end])
@@ -58,7 +61,10 @@ def phrase_candidates(slot: Slot, guesses: Guesses) -> dict[str, float]:
         for rank, candidate in enumerate(candidates):
             priors[candidate] = priors.get(candidate, 0.0) + prior * decay**rank
 
-    offer(_listed_senses(idioms().matches(words), words, slot, guesses), _LISTED)
+    offer(
+        _listed_senses([m for m in look_up(words) if len(m.phrase) > 1], words, slot, guesses),
+        _LISTED,
+    )
     if not priors and slot.kind != "simile":
         matches = [match for match in wordnet_phrases().matches(words) if _fills(match, words)]
         offer(_listed_senses(matches, words, slot, guesses), _FROM_WORDNET)
@@ -84,11 +90,11 @@ def phrase_candidates(slot: Slot, guesses: Guesses) -> dict[str, float]:
     for word in usable[:_GUESSES_OFFERED]:
         is_metaphor = any(vividness(bases[0], upos) for upos, bases in lemmas(word).items())
         prior = guesses.likeliest[word] * (_ITSELF_A_METAPHOR if is_metaphor else 1)
-        offer([lead_for(target, slot.before) + _with_article(word, words)], prior)
+        offer([_with_article(word, words)], prior)
     return {text: prior for text, prior in priors.items() if text.lower() != target.lower()}
 
 
-def _fills(match: PhraseMatch[Idiom], words: list[Word]) -> bool:
+def _fills(match: Listed, words: list[Word]) -> bool:
     rest = words[: match.first] + words[match.stop :]
     return all(word.text.lower() in FUNCTION_WORDS for word in rest)
 
@@ -114,36 +120,19 @@ def _with_article(word: str, replaced: list[Word]) -> str:
 
 
 def _listed_senses(
-    matches: list[PhraseMatch[Idiom]], words: list[Word], slot: Slot, guesses: Guesses
+    matches: list[Listed], words: list[Word], slot: Slot, guesses: Guesses
 ) -> Iterator[str]:
     """The senses of the longest phrase in the span, with the span's other words around them."""
     if not matches:
         return
     match = matches[0]
-    head = words[match.first].text.lower()
-    before = slot.text[slot.start : words[match.first].start]
-    after = slot.text[words[match.stop - 1].end : slot.end]
-    leftover = [word.text.lower() for word in words[: match.first] + words[match.stop :]]
+    leftover = words[: match.first] + words[match.stop :]
     if len(leftover) > len(match.phrase) or (leftover and match.value.code == "p"):
         return
-    fillers = {
-        name: slot.text[words[first].start : words[stop - 1].end]
-        for name, (first, stop) in match.fillers.items()
-    }
-    for sense in match.value.senses:
-        if match.value.code in "vp":
-            tag = read_word(head, slot, guesses, "VERB").tag
-            if not can_inflect(sense, tag, slot):
-                continue
-            sense = inflect(sense, tag)
-        elif match.value.code == "n" and words[match.stop - 1].text.lower() != match.phrase[-1]:
-            sense = inflect(sense, "NNS")
-        parts = sense.replace("someone's", OWNER).split()
-        if parts[0] in ARTICLES and (before or previous_word(slot) in DETERMINERS):
-            parts = parts[1:]
-        if all(part in fillers for part in parts if part in (OWNER, OBJECT, SELF)):
-            filled = " ".join(fillers.get(part, part) for part in parts)
-            if before.lower().strip() in ("a", "an"):
-                yield f"{indefinite_article(filled)} {filled}{after}"
-            else:
-                yield plain(before + filled + after)
+    head, senses = words[match.first].text.lower(), match.value.senses
+    tag = read_word(head, slot, guesses, "VERB").tag if match.value.code in "vp" else None
+    # A gloss often fits as well, and the grader will say if it does not.
+    offered = [each for sense in senses for each in sense.replacements]
+    for each in offered or [sense.gloss for sense in senses]:
+        if not tag or can_inflect(each, tag, slot):
+            yield from filter(None, [fit(each, replace(match, varied=False), words, slot, tag)])

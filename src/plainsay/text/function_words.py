@@ -6,6 +6,7 @@ def _words(listed: str) -> frozenset[str]:
 
 
 ARTICLES = _words("a an the")
+POSSESSIVES = _words("my your his her its our their")
 DETERMINERS = ARTICLES | _words("my your his its our their this these those any every")
 BE = _words("be am is are was were been being 's 're 'm")
 HAVE = _words("have has had having 've 'd")

@@ -1,95 +1,170 @@
-"""Finding listed phrases in a sentence, whatever their inflection."""
+"""Finding listed phrases in a sentence, in the forms that they take in real text."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Generic, TypeVar
 
+from plainsay.text.function_words import ARTICLES, BE, DETERMINERS, FUNCTION_WORDS, POSSESSIVES
 from plainsay.text.inflection import lemmas
 from plainsay.text.words import Word, split_words
 
 T = TypeVar("T")
 OWNER, OBJECT, SELF = "one's", "someone", "oneself"
-_POSSESSIVES = frozenset(["my", "your", "his", "her", "its", "our", "their"])
+# Stands for "was", "has been" and the like, in the passive form of a phrase.
+PASSIVE = "<be>"
+_SLOTS = (OWNER, OBJECT, SELF, PASSIVE)
+_SAME_PART = {"an": "a", "something": OBJECT, "somebody": OBJECT, "someone's": OWNER}
 _LONGEST_SLOT = 4
+_OTHER_DETERMINERS = DETERMINERS | {"some", "no", "another", "that"}
+_AUXILIARIES = BE | {"has", "have", "had", "will", "not", "n't", "get", "got", "gets"}
+_DEGREE_WORDS = frozenset(["very", "so", "all", "any", "some", "no", "such"])
+_CLAUSE_WORDS = BE | {"and", "or", "but", "to", "if", "when", "which", "who", "in", "on", "at"}
+# A node maps a phrase's next part to the next node, and `_END` to the phrases that end there.
+_Node = dict[str, Any]
+_END = ""
 
 
 @dataclass(frozen=True)
 class PhraseMatch(Generic[T]):
-    """`words[first:stop]` is `phrase`. `fillers` holds the word range in each of its slots."""
+    """`words[first:stop]` is `phrase`. `fillers` holds the word range in each of its slots.
+
+    It is `varied` if a word was put in, or a determiner changed.
+    """
 
     first: int
     stop: int
     phrase: tuple[str, ...]
     value: T
-    fillers: dict[str, tuple[int, int]]
+    fillers: dict[str, tuple[int, int]] = field(default_factory=dict)
+    varied: bool = False
+
+    def own_words(self) -> list[int]:
+        """The places of the words that are not in a slot."""
+        filled = {at for span in self.fillers.values() for at in range(*span)}
+        return [at for at in range(self.first, self.stop) if at not in filled]
 
 
 def phrase_parts(phrase: str) -> tuple[str, ...]:
-    """A phrase's lower-case words, with `one's` and `someone's` as one slot."""
-    if phrase.replace(" ", "").isalpha():
-        return tuple(phrase.lower().split())
-    joined = " ".join(word.text.lower() for word in split_words(phrase))
-    return tuple(joined.replace("someone 's", OWNER).replace("one 's", OWNER).split())
+    """A phrase's lower-case words and slots. A hyphen is the same as a space."""
+    spaced = phrase.lower().replace("-", " ")
+    if not spaced.replace(" ", "").replace(OWNER, "").isalpha():
+        spaced = " ".join(word.text for word in split_words(spaced) if word.text != ",")
+        spaced = spaced.replace("one 's", OWNER)
+    parts = spaced.split()
+    # A last "something" is only a word, as nothing would say where its slot ends.
+    return (*[_SAME_PART.get(part, part) for part in parts[:-1]], *parts[-1:])
 
 
 class PhraseTable(Generic[T]):
-    """In a phrase, `one's` is any possessive, `oneself` any reflexive, `someone` any object."""
+    """In a phrase, `one's` is any possessive, `oneself` any reflexive, `someone` any object.
 
-    def __init__(self, entries: Iterable[tuple[str, T]]) -> None:
-        self._by_first_word: dict[str, list[tuple[tuple[str, ...], T]]] = defaultdict(list)
+    A `loose` table also lets a longer phrase take one more word, or another determiner.
+    """
+
+    def __init__(self, entries: Iterable[tuple[str, T]] = (), *, loose: bool = False) -> None:
+        self._root: _Node = {}
+        self._loose = loose
         for phrase, value in entries:
-            if parts := phrase_parts(phrase):
-                self._by_first_word[parts[0]].append((parts, value))
+            self.add(phrase_parts(phrase), value)
+
+    def add(self, parts: tuple[str, ...], value: T) -> None:
+        node = self._root
+        for part in parts:
+            node = node.setdefault(part, {})
+        if parts:
+            node.setdefault(_END, []).append((parts, value))
 
     def matches(self, words: Sequence[Word]) -> list[PhraseMatch[T]]:
-        """Every match, longest phrase first."""
-        if not self._by_first_word:
-            return []
+        """Every match, longest phrase first, and exact ones before varied ones."""
         texts = [word.text.lower() for word in words]
-        readings = [_readings(text) for text in texts]
-        found = []
-        for first, reading in enumerate(readings):
-            for key in sorted(reading & self._by_first_word.keys()):
-                for parts, value in self._by_first_word[key]:
-                    fillers: dict[str, tuple[int, int]] = {}
-                    if stop := _match(parts, texts, readings, first, fillers):
-                        found.append(PhraseMatch(first, stop, parts, value, fillers))
-        return sorted(found, key=lambda match: -len(match.phrase))
+        found: list[PhraseMatch[T]] = []
+        for first, text in enumerate(texts):
+            for node in _after_word(self._root, text):
+                self._walk(node, texts, first, first + 1, {}, False, found)
+            if text in POSSESSIVES and OWNER in self._root:
+                owner = {OWNER: (first, first + 1)}
+                self._walk(self._root[OWNER], texts, first, first + 1, owner, False, found)
+        return sorted(found, key=lambda match: (-len(match.phrase), match.varied, match.stop))
+
+    def _walk(
+        self,
+        node: _Node,
+        texts: list[str],
+        first: int,
+        at: int,
+        fillers: dict[str, tuple[int, int]],
+        varied: bool,
+        found: list[PhraseMatch[T]],
+    ) -> None:
+        for parts, value in node.get(_END, ()):
+            if not varied or _can_vary(parts):
+                found.append(PhraseMatch(first, at, parts, value, fillers, varied))
+        if at == len(texts) or (len(node) == 1 and _END in node):
+            return
+        if texts[at] in ',-"' and at + 1 < len(texts):  # "hook, line and sinker"
+            for following in _after_word(node, texts[at + 1]):
+                self._walk(following, texts, first, at + 2, fillers, True, found)
+            return
+        for following in _after_word(node, texts[at]):
+            self._walk(following, texts, first, at + 1, fillers, varied, found)
+        for slot in (slot for slot in _SLOTS if slot in node):
+            for stop in _slot_ends(slot, texts, at):
+                filled = fillers | {slot: (at, stop)}
+                self._walk(node[slot], texts, first, stop, filled, varied, found)
+        if self._loose and not varied:
+            for following, stop in _variations(node, texts, at):
+                self._walk(following, texts, first, stop, fillers, True, found)
 
 
-def _readings(text: str) -> set[str]:
-    if text in ("a", "an"):
-        return {"a", "an"}
+def _can_vary(parts: tuple[str, ...]) -> bool:
+    """With a word between them, "take" and "off" are not a phrase. "Take" and "place" may be."""
+    own = sum(part not in FUNCTION_WORDS and part not in _SLOTS for part in parts)
+    return own > 1 or len(parts) > 2
+
+
+@lru_cache(maxsize=100_000)
+def _readings(text: str) -> tuple[str, ...]:
     known = [base for bases in lemmas(text).values() for base in bases]
-    return {text, *(known or [text.removesuffix("s")])}
+    guessed = [text.removesuffix("s")] if len(text) > 3 else []
+    return tuple(dict.fromkeys(["a" if text == "an" else text, *(known or guessed)]))
 
 
-def _match(
-    parts: Sequence[str],
-    texts: list[str],
-    readings: list[set[str]],
-    at: int,
-    fillers: dict[str, tuple[int, int]],
-) -> int:
-    """Where the phrase ends if it starts at `at`, or else 0."""
-    if not parts:
-        return at
-    part = parts[0]
-    if part not in (OWNER, OBJECT, SELF):
-        fits = at < len(texts) and part in readings[at]
-        return _match(parts[1:], texts, readings, at + 1, fillers) if fits else 0
+def _after_word(node: _Node, text: str) -> list[_Node]:
+    """The nodes that a word leads to. Each part of a hyphenated word is a step."""
+    if "-" not in text:
+        return [node[reading] for reading in _readings(text) if reading in node]
+    nodes = [node]
+    for part in text.split("-"):
+        nodes = [each[key] for each in nodes for key in _readings(part) if key and key in each]
+    return nodes
+
+
+def _variations(node: _Node, texts: list[str], at: int) -> Iterator[tuple[_Node, int]]:
+    text = texts[at]
+    if text in _OTHER_DETERMINERS:
+        yield from ((node[article], at + 1) for article in ARTICLES - {text} if article in node)
+    modifies = text in _DEGREE_WORDS or (
+        text not in FUNCTION_WORDS and ("-" in text or lemmas(text).keys() & {"ADJ", "ADV"})
+    )
+    if modifies and at + 1 < len(texts):
+        yield from ((following, at + 2) for following in _after_word(node, texts[at + 1]))
+
+
+def _slot_ends(slot: str, texts: list[str], at: int) -> Iterator[int]:
     for stop in range(at + 1, min(at + _LONGEST_SLOT, len(texts)) + 1):
         last = texts[stop - 1]
-        if part == OWNER:
-            fits = last == "'s" or (stop == at + 1 and last in _POSSESSIVES)
-        elif part == SELF:
-            fits = stop == at + 1 and last.endswith(("self", "selves"))
-        else:
-            fits = last[0].isalnum()
-        if fits and (end := _match(parts[1:], texts, readings, stop, fillers)):
-            fillers[part] = at, stop
-            return end
-        if not last[0].isalnum():
-            break
-    return 0
+        if slot == PASSIVE:
+            if last not in _AUXILIARIES and not (stop > at + 1 and "ADV" in lemmas(last)):
+                return
+            yield stop
+        elif slot == SELF:
+            if last.endswith(("self", "selves")):
+                yield stop
+            return
+        elif slot == OWNER and (last in ("'s", "'") if stop > at + 1 else last in POSSESSIVES):
+            yield stop
+        elif last in _CLAUSE_WORDS or not last[-1].isalnum():
+            return
+        elif slot == OBJECT and last not in ARTICLES:
+            yield stop

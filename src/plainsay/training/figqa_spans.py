@@ -9,7 +9,6 @@ _BE = r"(?:\b(?:is|was|are|were)|['’]s)"
 _FRAMES = (
     ("s", re.compile(r"\b((?:about )?as (?:[\w-]+ ){1,2}as .+)", re.IGNORECASE)),
     ("s", re.compile(rf"{_BE} ([\w-]+ (?:as|like) .+)", re.IGNORECASE)),
-    ("s", re.compile(r"\b((?:has|had|have) (?:all )?the (?:[\w-]+ ){1,2}of .+)", re.IGNORECASE)),
     ("s", re.compile(r"(?<= )(like .+)", re.IGNORECASE)),
     ("x", re.compile(rf"{_BE} (an? .+)", re.IGNORECASE)),
 )

@@ -13,7 +13,6 @@ from torch.nn import functional
 from plainsay.models.adapter import Adapter
 from plainsay.models.manifest import ROBERTA, BaseModel
 from plainsay.propose.encoding import SlotEncoder, answer_tokens
-from plainsay.propose.frames import lead_for
 from plainsay.training.backbone import Backbone, load_tokenizer
 from plainsay.training.loop import TrainingTask, fit
 from plainsay.training.proposer.sources import Answered
@@ -42,7 +41,7 @@ class ProposerTask(TrainingTask[Answered]):
     def _encode(self, example: Answered) -> tuple[list[int], int]:
         text, start, end = example.text, example.start, example.end
         target = text[start:end]
-        return self.encoder.encode(text[:start], target, text[end:], lead_for(target, text[:start]))
+        return self.encoder.encode(text[:start], target, text[end:])
 
     def sequences(self, example: Answered) -> list[list[int]]:
         return [self._encode(example)[0]]

@@ -1,0 +1,104 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from plainsay.find.passages import split_passages
+from plainsay.lexicon.dictionary import Headword, headwords, look_up
+from plainsay.lexicon.fitting import fit
+from plainsay.pipeline.context import slot_at
+from plainsay.text.brackets import parse_brackets
+from plainsay.text.capitals import in_sentence_case
+from plainsay.text.phrases import PhraseTable
+from plainsay.text.words import split_words
+
+
+def listed(text):
+    words = split_words(text)
+    return {
+        m.value.lemma: text[words[m.first].start : words[m.stop - 1].end] for m in look_up(words)
+    }
+
+
+def test_the_dictionary_is_large_and_well_formed():
+    lemmas = {each.lemma for each in headwords()}
+    single = {lemma for lemma in lemmas if lemma.isalpha()}
+    assert len(single) >= 3000 and len(lemmas - single) >= 8000
+    for each in headwords():
+        assert each.code in "vpnarsc" and each.lemma == each.lemma.lower().strip()
+        assert all(sense.gloss for sense in each.senses), each
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma", "words"),
+    [
+        ("They buried the hatchet.", "bury the hatchet", "buried the hatchet"),
+        ("At last the hatchet has been buried.", "bury the hatchet", "hatchet has been buried"),
+        ("They buried that hatchet.", "bury the hatchet", "buried that hatchet"),
+        ("They buried the old hatchet.", "bury the hatchet", "buried the old hatchet"),
+        ("You are pulling Ann’s leg.", "pull someone's leg", "pulling Ann’s leg"),
+        ("We ironed the last bugs out.", "iron out", "ironed the last bugs out"),
+        ("An under-the-table deal.", "under the table", "under-the-table"),
+        ("TWO RED HERRINGS", "red herring", "RED HERRINGS"),
+    ],
+)
+def test_variants_match(text, lemma, words):
+    assert listed(text)[lemma] == words
+
+
+def test_words_that_only_look_alike_do_not_match():
+    assert "go-to" not in listed("We go to school.")
+    assert "iron out" not in listed("We iron and then go out.")
+
+
+@pytest.mark.parametrize(
+    ("marked", "line", "fitted"),
+    [
+        ("She [threw in the towel].", "throw in the towel|v|give way", "gave way"),
+        ("She has [thrown in the towel].", "throw in the towel|v|give way", "given way"),
+        ("She has now [cooked up] a plan.", "cook up|p|make", "made"),
+        ("It was a plan [cooked up] by Jo.", "cook up|p|write", "written"),
+        ("The plan [cooked up] there failed.", "cook up|p|write", None),
+        ("We must [put off] the trip.", "put off|p|delay", "delay"),
+        ("The men [put off] the trip.", "put off|p|delay", None),
+        ("He [bit my head off].", "bite one's head off|v|shout at someone", None),
+        ("He [led them on].", "lead someone on|v|deceive someone", "deceived them"),
+        ("[Red herrings] abound.", "red herring|n|false clue", "False clues"),
+    ],
+)
+def test_a_replacement_takes_its_headwords_form_or_is_not_offered(marked, line, fitted):
+    lemma, code, replacement = line.split("|")
+    slot = slot_at(*parse_brackets(marked))
+    words = split_words(slot.text, slot.start, slot.end)
+    (match,) = PhraseTable([(lemma, Headword(lemma, code, ""))]).matches(words)
+    assert fit(replacement, match, words, slot) == fitted
+
+
+@pytest.mark.parametrize("text", ["Banks Tighten Their Belts", "BANKS TIGHTEN THEIR BELTS"])
+def test_a_headline_is_read_as_a_sentence(text):
+    assert in_sentence_case(split_words(text)) == ["Banks", "tighten", "their", "belts"]
+
+
+def passages(text):
+    return [[" ".join(w.text for w in s.words) for s in each] for each in split_passages(text)]
+
+
+def test_a_passage_is_a_stanza_or_a_list_and_hashtags_are_words():
+    assert passages(
+        "Buy milk\nWalk the dog\nCall Jo\n\nThe rain fell on\nthe roof. #RedTape #redtape"
+    ) == [
+        ["Buy milk", "Walk the dog", "Call Jo"],
+        ["The rain fell on the roof .", "# red tape # red tape"],
+    ]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    st.lists(st.sampled_from([*"#-.,'“\n\r İß😀", "the ", "RedTape", "cut ", "off", "I", "\n\n"]))
+)
+def test_passages_hold_words_in_order_and_in_place(pieces):
+    text, position = "".join(pieces), 0
+    for sentence in (each for passage in split_passages(text) for each in passage):
+        for word in sentence.words:
+            assert position <= word.start < word.end <= len(text)
+            position = word.end
+        assert all(0 <= m.first < m.stop <= len(sentence.words) for m in sentence.listed)

@@ -111,4 +111,10 @@ def test_other_languages_are_refused(text):
 
 def test_odd_english_is_accepted():
     texts = ["", "42", "Café prices soared", "Covid vaccine rollout stalls", "Xi Jinping, Li Qiang"]
-    assert [require_english(text) for text in [*texts, "PRICES SOARED", "😀"]] == [None] * 7
+    texts += ["PRICES SOARED", "😀", "KPI ROI OKRs sync tmrw", "lol idk tbh smh ngl"]
+    texts += [
+        "new vid https://t.co/xKq9/de/la #fyp @bobx",
+        "à la carte menu",
+        "kubectl exec stdin tty",
+    ]
+    assert [require_english(text) for text in texts] == [None] * len(texts)

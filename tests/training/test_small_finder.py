@@ -40,13 +40,13 @@ def test_the_command_makes_a_smaller_finder_that_answers_alike(teach, tmp_path, 
     monkeypatch.setattr(HeldOut, "from_store", lambda store: HeldOut(["A test sentence."]))
     first, second = teach(ROBERTA), teach(DEBERTA)
     text, output = tmp_path / "text.txt", tmp_path / "small"
-    text.write_text("Prices soared today. Birds sing loudly. A test sentence!")
+    text.write_text("Prices soared today.\n\nBirds sing loudly.\n\nA test sentence!")
     command = ["train", "small-finder", text, "--output", output, "--share", 0.6, "--epochs", 40]
     command += ["--teacher", first.folder, "--teacher", second.folder]
-    assert "sentences: 2 " in CliRunner().invoke(main, list(map(str, command))).output
+    assert "passages: 2 " in CliRunner().invoke(main, list(map(str, command))).output
     share = layer_weights(Adapter.open(output, "finder")) / layer_weights(first)
     assert share == pytest.approx(0.6, abs=0.1)
-    assert [each.text for each in Interpreter(finder=output).find(text.read_text()[:39])] == [
+    assert [each.text for each in Interpreter(finder=output).find(text.read_text()[:40])] == [
         "soared"
     ]
     assert sorted(path.name for path in output.iterdir()) == ["adapter.safetensors", "model.json"]
@@ -72,7 +72,7 @@ def test_an_interrupted_run_keeps_its_labels_and_rounds(teach, tmp_path, monkeyp
     monkeypatch.setattr(distillation, "fit", interrupted)
     with pytest.raises(KeyboardInterrupt):
         distil("resumed")
-    monkeypatch.setattr(distillation, "NetworkFinder", None)
+    monkeypatch.setattr(distillation, "WordScorer", None)
     resumed = distil("resumed")
     assert (resumed.digest, len(rounds)) == (whole.digest, 4)
     ids, picks, expected = (resumed.tensors()[f"check.{n}"] for n in ("ids", "picks", "output"))

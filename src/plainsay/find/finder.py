@@ -1,23 +1,24 @@
-"""Scoring every word of a sentence with the finder's network."""
+"""The default finder: texts in, metaphors out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
-from plainsay.find.encoding import FIGURE, METAPHOR, WordEncoder
-from plainsay.find.figures import KIND_OF_TAG, ScoredSentence, find_figures
+from plainsay.find.encoding import FIGURATIVE, NEEDED, TERM
+from plainsay.find.figures import Thresholds, find_figures, lemma_of
+from plainsay.find.passages import Passage, Sentence, split_passages
+from plainsay.find.scoring import KIND_OF_TAG, ScoredSentence, WordScorer
+from plainsay.find.terms import term_scores
 from plainsay.models.adapter import Adapter
 from plainsay.models.loading import Runtime
-from plainsay.models.network import apply_head, sigmoid
+from plainsay.models.network import sigmoid
 from plainsay.protocols import Slot
 from plainsay.results import Metaphor
-from plainsay.text.language import is_foreign_sentence
-from plainsay.text.sentences import split_sentences
-from plainsay.text.words import Word, split_words
+from plainsay.text.words import split_words
 
-# A long sentence is read in overlapping windows, each trusted away from its edges.
-_WINDOW, _MARGIN = 192, 32
-_SENTENCES_AT_ONCE = 2048
+# About 50,000 words. It bounds memory, and how far the evidence for a term carries.
+_PASSAGES_AT_ONCE = 1024
 
 
 class NetworkFinder:
@@ -29,80 +30,65 @@ class NetworkFinder:
     """
 
     def __init__(self, adapter: Adapter, runtime: Runtime) -> None:
-        self._network = runtime.load(adapter)
-        self._encoder = WordEncoder(self._network.tokenizer)
-        tensors = adapter.tensors()
-        self._weight, self._bias = tensors["head.weight"], tensors["head.bias"]
-        self.metaphor_threshold: float = adapter.settings["metaphor_threshold"]
-        self.figure_threshold: float = adapter.settings["figure_threshold"]
+        self._scorer = WordScorer(adapter, runtime)
+        self._word_threshold: float = adapter.settings["metaphor_threshold"]
+        self._figure_threshold: float = adapter.settings["figure_threshold"]
 
-    def find(self, texts: Sequence[str], all_words: bool) -> list[list[Metaphor]]:
-        spans = [
-            (number, span)
-            for number, text in enumerate(texts)
-            for span in split_sentences(text)
-            if not is_foreign_sentence(text[span[0] : span[1]])
-        ]
+    def find(
+        self, texts: Sequence[str], all_words: bool, sensitivity: float
+    ) -> list[list[Metaphor]]:
+        least = Thresholds.at(sensitivity, self._figure_threshold, self._word_threshold)
         found: list[list[Metaphor]] = [[] for _ in texts]
-        for at in range(0, len(spans), _SENTENCES_AT_ONCE):
-            part = spans[at : at + _SENTENCES_AT_ONCE]
-            scored = self.score([(texts[n], split_words(texts[n], *span)) for n, span in part])
-            for (number, _), sentence in zip(part, scored, strict=True):
-                found[number] += (
-                    self.all_words(sentence)
-                    if all_words
-                    else find_figures(sentence, self.figure_threshold)
-                )
+        for number, part in _scored_parts(self._scorer, texts):
+            if all_words:
+                found[number] += (word for scored in part for word in self._words(scored))
+                continue
+            for scored, terms in zip(part, term_scores(part), strict=True):
+                found[number] += find_figures(scored, least, terms)
         return found
 
     def rate(self, slots: Sequence[Slot]) -> list[Metaphor]:
         rated = []
-        scored = self.score([(slot.text, split_words(slot.text)) for slot in slots])
-        for slot, sentence in zip(slots, scored, strict=True):
-            rows = [
-                i for i, w in enumerate(sentence.words) if w.start < slot.end and w.end > slot.start
-            ]
-            score = sigmoid(sentence.outputs[rows][:, [METAPHOR, FIGURE]].max())
-            kind = (
-                KIND_OF_TAG.get(sentence.tag(rows[0]), "word") if len(rows) == 1 else "multi-word"
-            )
-            rated.append(sentence.metaphor(rows[0], rows[-1] + 1, score, kind))
+        passages = [[Sentence(slot.text, split_words(slot.text))] for slot in slots]
+        for slot, (scored,) in zip(slots, self._scorer.score(passages), strict=True):
+            words = scored.sentence.words
+            rows = [i for i, w in enumerate(words) if w.start < slot.end and w.end > slot.start]
+            score = sigmoid(scored.outputs[rows][:, [FIGURATIVE, NEEDED, TERM]].max())
+            rated.append(_as_words(scored, rows[0], rows[-1] + 1, score))
         return rated
 
-    def score(self, sentences: Sequence[tuple[str, list[Word]]]) -> list[ScoredSentence]:
-        encoded = [self._encoder.encode(words) for _, words in sentences]
-        windows = [_windows(each.ids) for each in encoded]
-        outputs = iter(
-            self._network.run(
-                [ids for each in windows for ids, _ in each],
-                [picks for each in windows for _, picks in each],
-                lambda states: apply_head(states, self._weight) + self._bias,
-            )
-        )
-        scored = []
-        for (text, words), each, parts in zip(sentences, encoded, windows, strict=True):
-            tokens = np.concatenate([next(outputs) for _ in parts])
-            firsts, lasts = np.array(each.firsts) - 1, np.array(each.lasts) - 1
-            scored.append(ScoredSentence(text, words, (tokens[firsts] + tokens[lasts]) / 2))
-        return scored
-
-    def all_words(self, sentence: ScoredSentence) -> list[Metaphor]:
-        """Every metaphor-related word, as MIPVU defines them."""
-        scores = sigmoid(sentence.outputs[:, METAPHOR])
-        return [
-            sentence.metaphor(i, i + 1, scores[i], KIND_OF_TAG.get(sentence.tag(i), "word"))
-            for i in np.flatnonzero(scores >= self.metaphor_threshold).tolist()
-            if sentence.words[i].text[-1].isalnum()
-        ]
+    def _words(self, scored: ScoredSentence) -> Iterator[Metaphor]:
+        scores = sigmoid(scored.outputs[:, FIGURATIVE])
+        for at in np.flatnonzero(scores >= self._word_threshold).tolist():
+            if scored.sentence.words[at].text[-1].isalnum():
+                yield _as_words(scored, at, at + 1, scores[at])
 
 
-def _windows(ids: list[int]) -> list[tuple[list[int], range]]:
-    """Each window's ids and the positions to keep from it. Together they cover every token."""
-    opening, *body, closing = ids
-    windows = []
-    for start in range(0, len(body), _WINDOW):
-        left = min(start, _MARGIN)
-        shown = body[start - left : start + _WINDOW + _MARGIN]
-        kept = range(1 + left, 1 + min(left + _WINDOW, len(shown)))
-        windows.append(([opening, *shown, closing], kept))
-    return windows
+def _as_words(scored: ScoredSentence, first: int, stop: int, score: float) -> Metaphor:
+    kind = KIND_OF_TAG.get(scored.tag(first), "word") if stop == first + 1 else "multi-word"
+    return scored.metaphor(first, stop, score, kind, lemma_of(scored, first, stop))
+
+
+def _scored_parts(
+    scorer: WordScorer, texts: Sequence[str]
+) -> Iterator[tuple[int, list[ScoredSentence]]]:
+    """Each text's number and sentences, a long text in several parts, whatever is beside it."""
+    waiting: list[tuple[int, list[Passage]]] = []
+    count = 0
+    for number, text in enumerate(texts):
+        passages = split_passages(text)
+        while part := list(islice(passages, _PASSAGES_AT_ONCE)):
+            waiting.append((number, part))
+            if (count := count + len(part)) >= _PASSAGES_AT_ONCE:
+                yield from _score(scorer, waiting)
+                waiting, count = [], 0
+    yield from _score(scorer, waiting)
+
+
+def _score(
+    scorer: WordScorer, parts: Sequence[tuple[int, list[Passage]]]
+) -> Iterator[tuple[int, list[ScoredSentence]]]:
+    if parts:
+        scored = iter(scorer.score([passage for _, part in parts for passage in part]))
+        for number, part in parts:
+            yield number, [sentence for _ in part for sentence in next(scored)]

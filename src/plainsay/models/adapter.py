@@ -14,8 +14,9 @@ from safetensors.numpy import load_file, save
 from plainsay.errors import ModelError
 from plainsay.models.manifest import BASES, CARD, TENSORS, BaseModel, OutputKind, Stage
 
-# Version 2 added pruned layers, which an older release would misread.
-FORMAT_VERSION = 2
+# Version 2 added pruned layers, and 3 the finder's hints and terms. An older release would
+# misread either.
+FORMAT_VERSION = 3
 # A folder saved before its card named an output has the one that its stage had then.
 _UNNAMED_OUTPUTS = {"proposer": "words", "grader": "pooled"}
 

@@ -4,12 +4,12 @@ import os
 import threading
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import platformdirs
 
-Stage = Literal["finder", "proposer", "grader"]
-STAGES: tuple[Stage, ...] = ("finder", "proposer", "grader")
+Stage = Literal["finder", "word-finder", "judge", "proposer", "grader"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
 WEIGHTS, TOKENIZER, CONFIG = "model.safetensors", "tokenizer.json", "config.json"
 GRAPH, PROBE, EMBEDDINGS = "graph.onnx", "probe.onnx", "embeddings.npy"
 CARD, TENSORS = "model.json", "adapter.safetensors"

@@ -66,10 +66,12 @@ class Network:
         sequences: Sequence[Sequence[int]],
         picks: Sequence[Sequence[int]] | None = None,
         reduce: Callable[[Floats], NDArray[Any]] = lambda outputs: outputs,
+        hints: tuple[Floats, Sequence[Sequence[int]]] | None = None,
     ) -> list[NDArray[Any]]:
         """For each sequence, an output row for each picked token (by default, for every token).
 
-        `reduce` maps each batch's rows to smaller ones as they come, to save memory.
+        `reduce` maps each batch's rows to smaller ones as they come, to save memory. `hints` is
+        a table of vectors and, for each token, the row that is added to its embedding.
         """
         # Smaller batches for a small job, so that every thread has one.
         size = min(self._batch_tokens, sum(map(len, sequences)) / self._threads)
@@ -88,8 +90,12 @@ class Network:
             wanted = [np.asarray(picks[index]) for index in batch] if picks else places
             starts = np.cumsum(lengths) - lengths
             distinct, counts = (each[::-1] for each in np.unique(lengths, return_counts=True))
+            embedded = self._embeddings[np.concatenate([sequences[i] for i in batch])]
+            if hints:
+                rows = np.concatenate([hints[1][i] for i in batch])
+                embedded[rows > 0] += hints[0][rows[rows > 0]]
             inputs = {
-                "embedded": self._embeddings[np.concatenate([sequences[i] for i in batch])],
+                "embedded": embedded,
                 "lengths": distinct,
                 "sizes": distinct * counts,
                 "picks": np.concatenate(wanted) + np.repeat(starts, [len(w) for w in wanted]),

@@ -18,7 +18,7 @@ RANK = 16
 DROPOUT = 0.1
 # DeBERTa's relative positions are plain distances below 128, so training on short inputs
 # needs only this many of its 256 a side.
-LONGEST_DISTANCE = 80
+LONGEST_DISTANCE = 112
 DTYPE = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 _LOADERS: dict[str, Any] = {
     "none": AutoModel,
@@ -48,6 +48,10 @@ def load_tokenizer(base: BaseModel) -> Tokenizer:
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer
+
+
+def pad(sequences: Sequence[Sequence[int]], filler: int = 0) -> Tensor:
+    return nn.utils.rnn.pad_sequence([torch.tensor(each) for each in sequences], True, filler)
 
 
 class Backbone(nn.Module):
@@ -87,12 +91,15 @@ class Backbone(nn.Module):
                     layer.set_submodule(name, adapter)
                     self.adapters[f"encoder.layer.{number}.{name}"] = adapter
 
-    def forward(self, sequences: Sequence[Sequence[int]]) -> Tensor:
-        """Hidden states: (sequence, token, width)."""
-        rows = [torch.tensor(sequence) for sequence in sequences]
-        ids = nn.utils.rnn.pad_sequence(rows, True, self.pretrained.config.pad_token_id)
-        mask = torch.arange(ids.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
-        states: Tensor = self.pretrained.base_model(ids, mask.long()).last_hidden_state
+    def forward(self, sequences: Sequence[Sequence[int]], added: Tensor | None = None) -> Tensor:
+        """Hidden states: (sequence, token, width). `added` goes onto the tokens' embeddings."""
+        ids = pad(sequences, self.pretrained.config.pad_token_id)
+        mask = torch.arange(ids.shape[1]) < torch.tensor([len(row) for row in sequences])[:, None]
+        embedded = self.pretrained.get_input_embeddings()(ids)
+        if added is not None:
+            embedded = embedded + added.to(embedded.dtype)
+        model = self.pretrained.base_model
+        states: Tensor = model(inputs_embeds=embedded, attention_mask=mask.long()).last_hidden_state
         return states
 
     def restore(self, tensors: dict[str, NDArray[Any]]) -> None:

@@ -15,43 +15,41 @@ from tqdm import tqdm
 from plainsay.datasets import written
 from plainsay.datasets.leakage import HeldOut
 from plainsay.errors import InputError
-from plainsay.find.encoding import BEGINS, FIGURE, METAPHOR, NOVELTY, SHAPE, TAG
-from plainsay.find.finder import NetworkFinder
+from plainsay.find.encoding import BEGINS, FIGURATIVE, NEEDED, NOVELTY, TAG, TERM
+from plainsay.find.passages import split_passages
+from plainsay.find.scoring import WordScorer
 from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.models.manifest import CARD, ROBERTA
 from plainsay.models.network import sigmoid
-from plainsay.text.sentences import split_sentences
 from plainsay.training.finder.pruning import prune
 from plainsay.training.finder.targets import Targets
-from plainsay.training.finder.task import SETTINGS, FinderTask
+from plainsay.training.finder.task import FinderTask
 from plainsay.training.loop import fit, make_batches
 
 EPOCHS = 2
 SHARE = 0.45
 LEARNING_RATE = 4e-4
-_RANK = 48
-# A student's scores are less extreme than those of a finder that learnt from labels.
-_SETTINGS = SETTINGS | {"figure_threshold": 0.7}
 _ROUNDS, _CUTS_A_ROUND, _BATCHES_A_CUT = 3, 2, 30
-_SENTENCES_A_ROUND = 8000
+_WORDS_A_ROUND = 60_000
 _BATCH_TOKENS = 1024
-_MOST_WORDS = 80
+_MOST_WORDS = 200
 # They are short, and hold most of the literal uses of words that are usually figurative.
 _OWN_EXAMPLE_REPEATS = 3
 _LABELLED_AT_ONCE = 2048
-# Below this, a word's novelty and shape are never read, and the teachers' are noise.
+# Below this, a word's novelty and edges are never read, and the teachers' are noise.
 _PLAUSIBLE = 0.1
 
 
 def gather(texts: Iterable[str], held_out: HeldOut) -> list[Targets]:
-    """The sentences of `texts` and the project's own examples, not yet labelled."""
-    sentences = [text[start:end] for text in texts for start, end in split_sentences(text)]
-    if not sentences:
+    """The passages of `texts` and the project's own examples, with no labels."""
+    examples = [Targets(passage) for text in texts for passage in split_passages(text)]
+    if not examples:
         raise InputError("The files hold no sentences to learn from.")
-    sentences += [each.text for each in written.read_marked("train")] * _OWN_EXAMPLE_REPEATS
-    examples = map(Targets, held_out.drop(sentences, str))
-    return [example for example in examples if len(example.words) <= _MOST_WORDS]
+    own = written.read_marked("train") * _OWN_EXAMPLE_REPEATS
+    examples += [Targets.of_sentence(each.text) for each in own]
+    kept = held_out.drop(examples, lambda example: example.text)
+    return [example for example in kept if len(example.words) <= _MOST_WORDS]
 
 
 def distil(
@@ -63,7 +61,10 @@ def distil(
     epochs: int,
     seed: int,
 ) -> Adapter:
-    """The student starts as the first teacher. Each finished step is kept, so a run can resume."""
+    """The student starts as the first teacher. Each finished step is kept, so a run can resume.
+
+    Where an example has labels of its own, they count as much as the teachers' answers.
+    """
     if teachers[0].base.repository != ROBERTA.repository:
         raise InputError(
             f"The first teacher is the one pruned, and must be a {ROBERTA.repository}."
@@ -72,15 +73,17 @@ def distil(
     work = output / "small-finder.partial"
     run = work / _digest(recipe)
     _label(examples, np.mean([_outputs(each, examples, work) for each in teachers], axis=0))
-    student = teachers[0]
+    student, words = teachers[0], sum(len(example.words) for example in examples)
     for number in range(1, _ROUNDS + 1):
         last = number == _ROUNDS
         folder = output if last else run / str(number)
         if not (folder / CARD).exists():
             torch.manual_seed(seed)
             rng = random.Random(seed + number)
-            sample = rng.sample(examples, min(len(examples), _SENTENCES_A_ROUND))
-            task = FinderTask(ROBERTA, student, _RANK, dropout=0)
+            sample = rng.sample(
+                examples, min(len(examples), len(examples) * _WORDS_A_ROUND // words)
+            )
+            task = FinderTask(ROBERTA, student, dropout=0)
             batches = make_batches(task, sample, _BATCH_TOKENS, rng)
             for cut in range(1, _CUTS_A_ROUND + 1):
                 done = (number - 1 + cut / _CUTS_A_ROUND) / _ROUNDS
@@ -95,7 +98,7 @@ def distil(
                 learning_rate=LEARNING_RATE,
                 batch_tokens=_BATCH_TOKENS,
             )
-            Adapter.write(folder, "finder", ROBERTA, tensors, _SETTINGS)
+            Adapter.write(folder, "finder", ROBERTA, tensors, teachers[0].settings)
         student = Adapter.open(folder, "finder")
     shutil.rmtree(work)
     return student
@@ -109,13 +112,13 @@ def _outputs(teacher: Adapter, examples: Sequence[Targets], folder: Path) -> Flo
     """A row for every word of every example."""
     path = folder / f"{_digest((teacher.digest, examples))}.npy"
     if not path.exists():
-        finder = NetworkFinder(teacher, Runtime())
-        sentences = [(example.text, example.words) for example in examples]
-        starts = range(0, len(sentences), _LABELLED_AT_ONCE)
+        scorer, passages = WordScorer(teacher, Runtime()), [each.passage for each in examples]
+        starts = range(0, len(passages), _LABELLED_AT_ONCE)
         rows = [
             scored.outputs
             for start in tqdm(starts, f"Labelling with {teacher.version}", mininterval=5)
-            for scored in finder.score(sentences[start : start + _LABELLED_AT_ONCE])
+            for passage in scorer.score(passages[start : start + _LABELLED_AT_ONCE])
+            for scored in passage
         ]
         folder.mkdir(parents=True, exist_ok=True)
         np.save(partial := path.with_suffix(".part.npy"), np.concatenate(rows))
@@ -125,16 +128,15 @@ def _outputs(teacher: Adapter, examples: Sequence[Targets], folder: Path) -> Flo
 
 
 def _label(examples: Sequence[Targets], outputs: Floats) -> None:
-    for column in (METAPHOR, FIGURE, BEGINS):
+    for column in (FIGURATIVE, NEEDED, BEGINS, TERM):
         outputs[:, column] = sigmoid(outputs[:, column])
-    for columns in (TAG, SHAPE):
-        outputs[:, columns] = softmax(outputs[:, columns], axis=1)
-    plain = outputs[:, FIGURE] < _PLAUSIBLE
-    outputs[plain, BEGINS] = outputs[plain, SHAPE] = np.nan
-    outputs[plain & (outputs[:, METAPHOR] < _PLAUSIBLE), NOVELTY] = np.nan
+    outputs[:, TAG] = softmax(outputs[:, TAG], axis=1)
+    plain = outputs[:, [FIGURATIVE, NEEDED]].max(axis=1) < _PLAUSIBLE
+    outputs[plain, BEGINS] = outputs[plain, NOVELTY] = np.nan
     ends = np.cumsum([len(example.words) for example in examples])
-    for example, values in zip(examples, np.split(outputs, ends[:-1]), strict=True):
-        example.values = values
+    for example, taught in zip(examples, np.split(outputs, ends[:-1]), strict=True):
+        own = example.values
+        example.values = np.where(np.isnan(own + taught), np.fmax(own, taught), (own + taught) / 2)
 
 
 def _probes(task: FinderTask, batches: Sequence[Sequence[Targets]]) -> Iterator[Tensor]:
@@ -142,6 +144,6 @@ def _probes(task: FinderTask, batches: Sequence[Sequence[Targets]]) -> Iterator[
     for batch in batches:
         outputs = task.eval().forward(batch)
         weights = torch.full_like(outputs, 0.03)
-        chance = outputs[:, [METAPHOR, FIGURE]].detach().sigmoid()
-        weights[:, [METAPHOR, FIGURE]] = (chance * (1 - chance)).sqrt()
+        chance = outputs[:, [FIGURATIVE, NEEDED]].detach().sigmoid()
+        weights[:, [FIGURATIVE, NEEDED]] = (chance * (1 - chance)).sqrt()
         yield (outputs * weights * torch.randn_like(outputs).sign()).sum()

@@ -1,0 +1,89 @@
+"""Scoring every word of a passage with the finder's network."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from plainsay.find.encoding import NOVELTY, OUTPUTS, TAG, TAGS, TERM, Encoded, WordEncoder
+from plainsay.find.passages import Passage, Sentence
+from plainsay.models.adapter import Adapter, Floats
+from plainsay.models.loading import Runtime
+from plainsay.models.network import apply_head
+from plainsay.results import Kind, Metaphor
+
+KIND_OF_TAG: dict[str, Kind] = {"VERB": "verb", "NOUN": "noun", "ADJ": "adjective", "ADV": "adverb"}
+# A long sentence is read in overlapping windows, each trusted away from its edges.
+_WINDOW, _MARGIN = 192, 32
+_NEVER = -20.0
+
+
+@dataclass(frozen=True)
+class ScoredSentence:
+    """`outputs` has a row for each of the sentence's words."""
+
+    sentence: Sentence
+    outputs: Floats
+
+    def tag(self, index: int) -> str:
+        return TAGS[self.outputs[index, TAG].argmax()]
+
+    def metaphor(self, first: int, stop: int, score: float, kind: Kind, lemma: str) -> Metaphor:
+        start, end = self.sentence.words[first].start, self.sentence.words[stop - 1].end
+        novelty = round(float(self.outputs[first:stop, NOVELTY].max().clip(-1, 1)), 3)
+        text = self.sentence.text[start:end]
+        return Metaphor(start, end, text, round(float(score), 3), novelty, kind, lemma=lemma)
+
+
+def read_head(adapter: Adapter) -> tuple[Floats, Floats]:
+    """The head's weight and bias. Model folders 1 and 2 have no output for terms."""
+    tensors = adapter.tensors()
+    weight, bias = tensors["head.weight"][:OUTPUTS].copy(), tensors["head.bias"][:OUTPUTS].copy()
+    if "hints" not in tensors:
+        weight[TERM], bias[TERM] = 0, _NEVER
+    return weight, bias
+
+
+class WordScorer:
+    def __init__(self, adapter: Adapter, runtime: Runtime) -> None:
+        self._network = runtime.load(adapter)
+        self._encoder = WordEncoder(self._network.tokenizer)
+        self._weight, self._bias = read_head(adapter)
+        self._hints = adapter.tensors().get("hints")
+
+    def score(self, passages: Sequence[Passage]) -> list[list[ScoredSentence]]:
+        if self._hints is not None:
+            return self._score(passages)
+        # A finder with no hints learnt from single sentences, and does best on those.
+        alone = iter(self._score([[each] for passage in passages for each in passage]))
+        return [[next(alone)[0] for _ in passage] for passage in passages]
+
+    def _score(self, passages: Sequence[Passage]) -> list[list[ScoredSentence]]:
+        encoded = [self._encoder.encode(each, self._hints is not None) for each in passages]
+        windows = [list(_windows(each)) for each in encoded]
+        ids, hints, picks = zip(*(window for each in windows for window in each), strict=True)
+        outputs = iter(
+            self._network.run(
+                ids,
+                picks,
+                lambda states: apply_head(states, self._weight) + self._bias,
+                None if self._hints is None else (self._hints, hints),
+            )
+        )
+        scored = []
+        for passage, each, parts in zip(passages, encoded, windows, strict=True):
+            tokens = np.concatenate([next(outputs) for _ in parts])
+            rows = (tokens[np.array(each.firsts) - 1] + tokens[np.array(each.lasts) - 1]) / 2
+            ends = np.cumsum([len(sentence.words) for sentence in passage])
+            scored.append(list(map(ScoredSentence, passage, np.split(rows, ends[:-1]))))
+        return scored
+
+
+def _windows(encoded: Encoded) -> Iterator[tuple[list[int], list[int], range]]:
+    """Each window's ids, hints and the positions to keep. Together they cover every token."""
+    opening, *body, closing = encoded.ids
+    for start in range(0, len(body), _WINDOW):
+        left = min(start, _MARGIN)
+        shown = slice(start - left, min(start + _WINDOW + _MARGIN, len(body)))
+        kept = range(1 + left, 1 + min(left + _WINDOW, shown.stop - shown.start))
+        yield [opening, *body[shown], closing], [0, *encoded.hints[1:][shown], 0], kept

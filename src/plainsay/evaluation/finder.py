@@ -4,16 +4,9 @@ from collections.abc import Sequence
 
 from plainsay.datasets.mohx import MarkedVerb
 from plainsay.datasets.vua import LabelledSentence
-from plainsay.errors import InputError
+from plainsay.evaluation.figures import find_all
 from plainsay.evaluation.report import Score, bootstrap, f1
 from plainsay.pipeline.interpreter import Interpreter
-from plainsay.results import Metaphor
-
-
-def _find(interpreter: Interpreter, texts: list[str], all_words: bool) -> list[list[Metaphor]]:
-    """A sentence that is refused counts as one with nothing marked."""
-    results = interpreter.find_many(texts, all_words, keep_going=True)
-    return [[] if isinstance(found, InputError) else found for found in results]
 
 
 def _counts(marked: Sequence[bool], wanted: Sequence[bool]) -> tuple[int, int, int]:
@@ -25,7 +18,7 @@ def score_words(
 ) -> list[Score]:
     """F1 over every token and, where the data is tagged, over the tokens tagged as verbs."""
     every, verbs = [], []
-    found = _find(interpreter, [sentence.text for sentence in sentences], all_words=True)
+    found = find_all(interpreter, [sentence.text for sentence in sentences], all_words=True)
     for sentence, metaphors in zip(sentences, found, strict=True):
         marked = [
             any(m.start < end and m.end > start for m in metaphors)
@@ -52,7 +45,7 @@ def shares_by_label(
 
 def score_verbs(interpreter: Interpreter, verbs: Sequence[MarkedVerb], seed: int) -> list[Score]:
     def marked(all_words: bool) -> list[bool]:
-        found = _find(interpreter, [verb.text for verb in verbs], all_words)
+        found = find_all(interpreter, [verb.text for verb in verbs], all_words)
         return [
             any(m.start <= verb.start < m.end for m in metaphors)
             for verb, metaphors in zip(verbs, found, strict=True)

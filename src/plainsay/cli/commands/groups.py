@@ -5,8 +5,9 @@ from plainsay.cli.lazy_group import LazyGroup
 train = LazyGroup(
     "train",
     {
-        "finder": ("train:finder", "Train the finder on VUA or on your own annotations."),
+        "finder": ("train:finder", "Train a finder on public data or your own annotations."),
         "small-finder": ("train:small_finder", "Prune a trained finder to about twice the speed."),
+        "judge": ("train:judge", "Train the judge of meanings and edits."),
         "proposer": ("train:proposer", "Train the default proposer."),
         "grader": ("train:grader", "Train the default grader."),
         "bizzoni-lappin": (
@@ -19,6 +20,9 @@ train = LazyGroup(
 evaluate = LazyGroup(
     "evaluate",
     {
+        "figures": ("evaluate_real_text:figures", "Score `find` on real text, by genre."),
+        "edits": ("evaluate_real_text:edits", "Score `rewrite` on real text, by genre."),
+        "meanings": ("evaluate_real_text:meanings", "Score the meanings, by genre."),
         "finder": ("evaluate:finder", "Score the finder on VUA, MOH-X or your own annotations."),
         "proposer": ("evaluate:proposer", "Score `paraphrase` on MUNCH."),
         "grader": ("evaluate:grader", "Score the default grader."),

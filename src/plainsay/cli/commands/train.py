@@ -18,21 +18,24 @@ from plainsay.datasets.store import DataStore
 from plainsay.errors import InputError, needs_extra
 from plainsay.formats.reading import read_texts
 from plainsay.models.adapter import Adapter
-from plainsay.models.manifest import BASES, CARD, ROBERTA
+from plainsay.models.manifest import BASES, CARD, ROBERTA, shipped_folder
 
 with needs_extra("train"):
     from plainsay.datasets.leakage import HeldOut
     from plainsay.training.finder import distillation
+    from plainsay.training.finder import sources as finder_data
     from plainsay.training.finder import task as finder_training
     from plainsay.training.grader import calibration
     from plainsay.training.grader import sources as grader_data
     from plainsay.training.grader import task as grader_training
+    from plainsay.training.judge import sources as judge_data
+    from plainsay.training.judge import task as judge_training
     from plainsay.training.proposer import ranker
     from plainsay.training.proposer import sources as proposer_data
     from plainsay.training.proposer import task as proposer_training
 
 # After the training imports, so that a missing package is blamed on the larger extra.
-from plainsay.cli.commands import evaluate
+from plainsay.cli.commands import evaluate, evaluate_real_text
 
 
 def _unused(_context: click.Context, _option: click.Parameter, folder: Path) -> Path:
@@ -54,9 +57,18 @@ def _training_options(epochs: int) -> Callable[[Callable[..., Any]], Callable[..
     return lambda command: output(data_option(count(seed_option(click.pass_context(command)))))
 
 
+real_text_option = click.option(
+    "--real-text",
+    is_flag=True,
+    help="Learn from the project's labels on real documents, which --data must hold.",
+)
+
+
 @click.command()
 @_training_options(finder_training.EPOCHS)
 @annotations_option
+@real_text_option
+@click.option("--start", type=FOLDER, help="Carry on from this finder.")
 @click.option(
     "--base", type=click.Choice(list(BASES)), default=ROBERTA.repository, show_default=True
 )
@@ -67,23 +79,34 @@ def finder(
     epochs: int,
     seed: int,
     annotations: Path | None,
+    real_text: bool,
+    start: Path | None,
     base: str,
 ) -> None:
-    """Train the finder on the public data and score it, or train it on your own annotations."""
+    """Train a finder on VUA, on real documents, or on your own annotations."""
+    store = DataStore(data)
+    if annotations and real_text:
+        raise InputError("Give --annotations or --real-text, not both.")
     if annotations:
-        examples = finder_training.own_epochs(read_sentences(annotations), epochs)
+        examples = finder_data.own_epochs(read_sentences(annotations), epochs)
     else:
-        examples = finder_training.public_epochs(DataStore(data), epochs, seed)
-    adapter = finder_training.train_finder(examples, output, seed=seed, base=BASES[base])
+        sources = (finder_data.real_text_sources if real_text else finder_data.vua_sources)(store)
+        examples = finder_data.draw_epochs(sources, HeldOut.from_store(store), epochs, seed)
+    first = Adapter.open(start, "finder") if start else None
+    adapter = finder_training.train_finder(
+        examples, output, seed=seed, base=first.base if first else BASES[base], start=first
+    )
     click.echo(
         f"Wrote {adapter.version} to {output} | data: {annotations or 'public'} | seed: {seed}"
     )
-    if not annotations:
+    if real_text:
+        context.invoke(evaluate_real_text.figures, data=data, model=output, split="dev", seed=seed)
+    elif not annotations:
         context.invoke(evaluate.finder, data=data, model=output, seed=seed)
 
 
 @click.command("small-finder")
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True))
+@click.argument("files", nargs=-1, type=click.Path(exists=True))
 @click.option(
     "--teacher",
     "teachers",
@@ -99,12 +122,14 @@ def finder(
     show_default=True,
     help="The share of the layers' weights to keep.",
 )
+@real_text_option
 @_training_options(distillation.EPOCHS)
 def small_finder(
     _context: click.Context,
     files: tuple[str, ...],
     teachers: tuple[Path, ...],
     share: float,
+    real_text: bool,
     output: Path,
     data: Path | None,
     epochs: int,
@@ -112,9 +137,15 @@ def small_finder(
 ) -> None:
     """Prune a trained finder, and teach it to answer as before on FILES, which need no labels."""
     adapters = [Adapter.open(folder, "finder") for folder in teachers]
-    examples = distillation.gather(read_texts(files), HeldOut.from_store(DataStore(data)))
+    store = DataStore(data)
+    held_out = HeldOut.from_store(store)
+    examples = distillation.gather(read_texts(files), held_out) if files or not real_text else []
+    if real_text:
+        examples += finder_data.draw_epochs(
+            finder_data.real_text_sources(store), held_out, 1, seed
+        )[0]
     adapter = distillation.distil(adapters, examples, output, share=share, epochs=epochs, seed=seed)
-    click.echo(f"Wrote {adapter.version} to {output} | sentences: {len(examples):,} | seed: {seed}")
+    click.echo(f"Wrote {adapter.version} to {output} | passages: {len(examples):,} | seed: {seed}")
 
 
 @click.command()
@@ -144,3 +175,13 @@ def grader(context: click.Context, output: Path, data: Path | None, epochs: int,
     calibration.add_head(adapter, store)
     shutil.rmtree(first_round)
     context.invoke(evaluate.grader, data=data, model=output, split="dev", seed=seed)
+
+
+@click.command()
+@_training_options(judge_training.EPOCHS)
+def judge(_context: click.Context, output: Path, data: Path | None, epochs: int, seed: int) -> None:
+    """Train the judge on the project's labels of meanings and edits. --data must hold genres/."""
+    examples = judge_data.labelled_epochs(DataStore(data), epochs, seed)
+    start = Adapter.open(shipped_folder("grader"), "grader")
+    adapter = judge_training.train_judge(examples, start, output, seed=seed)
+    click.echo(f"Wrote {adapter.version} to {output} | seed: {seed}")

@@ -1,0 +1,120 @@
+"""`plainsay evaluate` on real documents in nine genres."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from plainsay.cli.commands.evaluate import Reporter, model_option, split_option
+from plainsay.cli.commands.model_options import data_option, seed_option
+from plainsay.datasets import genres, magpie
+from plainsay.datasets.store import DataStore, Split
+from plainsay.errors import InputError
+from plainsay.evaluation import samples
+from plainsay.evaluation.figures import score_coverage, score_figures, score_idioms
+from plainsay.evaluation.report import bootstrap
+from plainsay.pipeline.interpreter import Interpreter
+from plainsay.rows import STAGES
+
+_FRACTION = click.FloatRange(0, 1)
+
+
+def _sample_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    labels = click.option(
+        "--labels",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="More labels: a file from --unlabelled, with each `label` filled in.",
+    )
+    unlabelled = click.option(
+        "--unlabelled",
+        type=click.File("x", "utf-8"),
+        help="Write the items that lack a label here.",
+    )
+    return data_option(split_option(seed_option(labels(unlabelled(command)))))
+
+
+@click.command()
+@data_option
+@model_option
+@split_option
+@seed_option
+@click.option("--sensitivity", type=_FRACTION, default=0.5, show_default=True)
+def figures(
+    data: Path | None, model: Path | None, split: Split, seed: int, sensitivity: float
+) -> None:
+    """Score `find` on passages in which every figure is labelled, and on MAGPIE's idioms."""
+    store, interpreter = DataStore(data), Interpreter(finder=model, sensitivity=sensitivity)
+    reporter = Reporter(interpreter, ["finder"], seed)
+    passages, uses = genres.read_scored_figures(store, split), magpie.read(store, "dev")
+    reporter.show("genres", split, passages, score_figures(interpreter, passages, seed))
+    reporter.show("MAGPIE", "dev", uses, score_idioms(interpreter, uses, seed))
+
+
+@click.command()
+@_sample_options
+@click.option("--caution", type=_FRACTION, default=0.5, show_default=True)
+def edits(
+    data: Path | None, split: Split, seed: int, labels: Path | None, unlabelled: Any, caution: float
+) -> None:
+    """Score a sample of the edits of `rewrite`, and how many needed figures it rewrites."""
+    store, interpreter = DataStore(data), Interpreter(caution=caution)
+    documents = genres.read_scored_documents(store, split)
+    items = samples.draw(interpreter, documents, samples.edits_of, seed)
+    known = _labels("edits-scored", labels, items, documents, unlabelled)
+    scores = samples.score_edits(items, known, documents, seed)
+    scores.append(score_coverage(interpreter, genres.read_scored_figures(store, split), seed))
+    Reporter(interpreter, STAGES["rewrite"], seed).show("genres", split, items, scores)
+
+
+@click.command()
+@_sample_options
+def meanings(
+    data: Path | None, split: Split, seed: int, labels: Path | None, unlabelled: Any
+) -> None:
+    """Score a sample of the meanings of `explain`, and those of idioms and similes in fiction."""
+    store, interpreter = DataStore(data), Interpreter()
+    documents = genres.read_scored_documents(store, split)
+    items = samples.draw(interpreter, documents, samples.meanings_of, seed)
+    stories, spans = genres.read_narratives(store)
+    told = samples.explain_spans(interpreter, stories, spans)
+    known = _labels("meanings-scored", labels, items + told, documents | stories, unlabelled)
+    reporter = Reporter(interpreter, STAGES["explain"], seed)
+    reporter.show("genres", split, items, samples.score_meanings(items, known, documents, seed))
+    scores = [
+        bootstrap(
+            f"{kind}s marked and rightly explained",
+            [known.get(item) == "right" for item in told if stories[item.doc].genre == kind],
+            seed,
+        )
+        for kind in ("idiom", "simile")
+    ]
+    reporter.show("narratives", "dev", told, scores)
+
+
+def _labels(
+    name: str,
+    more: Path | None,
+    items: Sequence[samples.Item],
+    documents: Mapping[str, genres.Document],
+    unlabelled: Any,
+) -> samples.Labels:
+    try:
+        own = (
+            [json.loads(line) for line in more.read_bytes().splitlines() if line.strip()]
+            if more
+            else []
+        )
+        known = samples.as_labels(genres.read_labels(name) + own)
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{more} is not in the form that --unlabelled writes ({error})."
+        ) from error
+    if missing := [item for item in items if item.answer is not None and item not in known]:
+        click.echo(f"{len(missing)} items have no label, and count as wrong.", err=True)
+    if unlabelled:
+        unlabelled.writelines(
+            json.dumps(samples.to_label(each, documents)) + "\n" for each in missing
+        )
+    return known

@@ -1,6 +1,6 @@
-"""What the `Interpreter` asks of a finder, a proposer and a grader, and what it asks about.
+"""What the `Interpreter` asks of each of its stages, and what it asks about.
 
-Any of the three may have a `version` string, which names it in reports and in a job's journal.
+Any stage may have a `version` string, which names it in reports and in a job's journal.
 """
 
 from collections.abc import Sequence
@@ -59,12 +59,15 @@ class Figure:
 class Finder(Protocol):
     """Texts in, metaphors out."""
 
-    def find(self, texts: Sequence[str], all_words: bool) -> list[list[Metaphor]]:
+    def find(
+        self, texts: Sequence[str], all_words: bool, sensitivity: float
+    ) -> list[list[Metaphor]]:
         """Each text's metaphors, in order and with no overlaps.
 
         Args:
             texts: Whole texts, of any length.
             all_words: Mark every metaphor-related word, not only the figures worth explaining.
+            sensitivity: From 0, for vivid figures only, to 1, for every figurative word.
         """
 
 
@@ -93,3 +96,13 @@ class Grader(Protocol):
 
     def grade(self, pairs: Sequence[tuple[str, str]]) -> list[Grade]:
         """A grade for each (metaphor, candidate) pair of sentences, in order."""
+
+
+class Judge(Protocol):
+    """Decides which meaning is shown, and which replacement is safe."""
+
+    def meanings(self, asked: Sequence[tuple[Slot, Sequence[str]]]) -> list[list[float]]:
+        """For each slot and its glosses, the chance that each gloss is what the words mean."""
+
+    def edits(self, asked: Sequence[tuple[Slot, str]]) -> list[float]:
+        """For each slot and replacement, the chance that the edit does no harm and is plainer."""

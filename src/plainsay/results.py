@@ -12,11 +12,19 @@ from plainsay.highlight import Highlight, highlight
 
 Command = Literal["find", "paraphrase", "grade", "explain", "rewrite"]
 Kind = Literal[
-    "verb", "noun", "adjective", "adverb", "phrasal verb", "idiom", "simile", "multi-word", "word"
+    "verb",
+    "noun",
+    "adjective",
+    "adverb",
+    "phrasal verb",
+    "idiom",
+    "simile",
+    "multi-word",
+    "word",
+    "term",
 ]
 # The default grader calls a candidate a paraphrase above this grade.
 PARAPHRASE_FROM = 2.5
-_PARAPHRASES_ON_HOVER = 4
 
 
 @dataclass(frozen=True)
@@ -58,18 +66,24 @@ class Metaphor:
     text: Annotated[str, Shown("The words, as the author wrote them.")]
     score: Annotated[float, Shown("How surely it is a metaphor, from 0 to 1.")]
     novelty: Annotated[float, Shown("From -1 (stock) to 1.")]
-    kind: Annotated[Kind, Shown("Its part of speech, or its kind of phrase.")]
+    kind: Annotated[Kind, Shown("Its part of speech, its kind of phrase, or a field's term.")]
     paraphrases: Annotated[
         tuple[Paraphrase, ...], Shown("Best first.", by=("explain", "paraphrase"))
     ] = ()
     sure: Annotated[bool, Shown("An unsure metaphor is never rewritten.", by=("explain",))] = False
+    lemma: Annotated[str, Shown("Its dictionary form.", by=("find", "explain"))] = ""
+    meaning: Annotated[
+        str | None, Shown("What it means here, or null if not known.", by=("explain", "paraphrase"))
+    ] = None
 
     def as_highlight(self) -> Highlight:
         """How a report or a notebook marks it."""
-        hover = ", ".join(each.text for each in self.paraphrases[:_PARAPHRASES_ON_HOVER])
-        unsure = bool(hover) and not self.sure
-        note = f"{self.kind}, " + ("unsure guess" if unsure else f"score {self.score:.2f}")
-        return Highlight(self.start, self.end, hover, note, unsure)
+        if self.meaning is None:
+            return Highlight(
+                self.start, self.end, "", f"{self.kind}, score {self.score:.2f}", False
+            )
+        plainly = f"; plainly: {self.paraphrases[0].text}" if self.sure else ""
+        return Highlight(self.start, self.end, self.meaning, self.kind + plainly, False)
 
 
 @dataclass(frozen=True, slots=True)

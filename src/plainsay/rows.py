@@ -15,11 +15,11 @@ from plainsay.text.names import find_column, is_blank
 
 # The models that each command's results depend on.
 STAGES: dict[Command, tuple[Stage, ...]] = {
-    "find": ("finder",),
-    "paraphrase": ("proposer", "grader"),
+    "find": ("finder", "word-finder"),
+    "paraphrase": ("judge", "proposer", "grader"),
     "grade": ("grader",),
-    "explain": ("finder", "proposer", "grader"),
-    "rewrite": ("finder", "proposer", "grader"),
+    "explain": ("finder", "judge", "proposer", "grader"),
+    "rewrite": ("finder", "judge", "proposer", "grader"),
 }
 
 

@@ -113,6 +113,7 @@ def test_a_spreadsheet_keeps_its_columns_and_their_types(cli):
         "metaphor_count": 1,
         "metaphors": "soared",
         "meanings": "soared: rose",
+        "lemma": "soared",
         "offsets": "[[10, 16]]",
         "rewritten": "Our hopes rose again",
     }
@@ -210,7 +211,7 @@ def test_the_report_counts_groups_and_keeps_text_as_text(cli):
     )
     assert rates == [("2010", "400.0"), ("999", "250.0"), ("&lt;img src=x&gt;", "0.0")]
     assert "<b>300.0</b>" in page and "finder word-list-1" in page and "a.csv, line 5" in page
-    assert re.search(r">soar <.*?= rise.*?>2<", page, re.S)
+    assert re.search(r">soared <.*?= rose.*?>2<", page, re.S)
     assert "<script" not in page and "<img" not in page and "{{7*7}}" in page
     assert not re.search(r"https?:|url\(", page)
 

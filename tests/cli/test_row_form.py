@@ -17,7 +17,7 @@ def run(word_list_class):
     ("command", "added"),
     [
         ("find", ["metaphors"]),
-        ("paraphrase", ["paraphrases"]),
+        ("paraphrase", ["paraphrases", "meaning"]),
         ("grade", ["grade", "is_paraphrase"]),
         ("explain", ["metaphors", "rewritten"]),
         ("rewrite", ["rewritten", "edits"]),

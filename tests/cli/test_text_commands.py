@@ -15,11 +15,11 @@ def rows_of(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def test_the_view_brackets_metaphors_and_marks_unsure_guesses(cli):
+def test_the_view_brackets_metaphors_and_says_what_it_does_not_know(cli):
     assert cli(TEXT).stdout == (
         "Prices [soared]. He is a [fox].\n"
         "  soared  = rose  (verb)\n"
-        "  fox     ? trickster  (verb, unsure)\n"
+        "  fox     meaning not known (verb)\n"
         "Plainly: Prices rose. He is a fox.\n"
     )
 

@@ -66,7 +66,8 @@ def _check(text):
 def _find(text, all_words=False):
     words = "|".join([*MEANINGS, *["in"] * all_words])
     return [
-        Metaphor(*m.span(), m[0], 0.9, 0.1, "verb") for m in re.finditer(rf"\b({words})\b", text)
+        Metaphor(*m.span(), m[0], 0.9, 0.1, "verb", lemma=m[0])
+        for m in re.finditer(rf"\b({words})\b", text)
     ]
 
 
@@ -76,6 +77,8 @@ def _explain(text):
             *(m.start, m.end, m.text, m.score, m.novelty, m.kind),
             paraphrases=(Paraphrase(MEANINGS[m.text], 0.9),),
             sure=m.text not in UNSURE,
+            lemma=m.lemma,
+            meaning=None if m.text in UNSURE else MEANINGS[m.text],
         )
         for m in _find(text)
     )

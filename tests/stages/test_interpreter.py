@@ -41,7 +41,7 @@ def test_dead_metaphors_need_all_words(interpreter):
 def test_a_figure_is_one_span_with_a_meaning(interpreter, text, span, kind):
     (metaphor,) = interpreter.explain(text).metaphors
     assert (metaphor.text, metaphor.kind) == (span, kind)
-    assert metaphor.paraphrases
+    assert metaphor.meaning
 
 
 def test_an_idiom_used_literally_is_left_alone(interpreter):
@@ -141,7 +141,7 @@ def test_a_rewrite_changes_only_its_edits(interpreter):
 
 def test_quotations_are_explained_but_not_altered(interpreter):
     result = interpreter.explain(f"She said, “{FIGURATIVE}”")
-    assert result.metaphors[0].paraphrases
+    assert result.metaphors[0].meaning
     assert result.rewritten == result.text
 
 

@@ -1,4 +1,4 @@
-"""A user's own finder, proposer and grader, with no model loaded."""
+"""A user's own stages, with no model loaded."""
 
 import re
 
@@ -12,7 +12,7 @@ TEXT = "It was May. The queue snaked outside."
 
 
 class FindsSnaked:
-    def find(self, texts, all_words):
+    def find(self, texts, all_words, sensitivity):
         return [
             [Metaphor(*m.span(), m[0], 0.7, 0.0, "verb") for m in re.finditer("snaked", text)]
             for text in texts
@@ -33,8 +33,17 @@ class LikesCurved:
         return [Grade(c, 3.9 if "curved" in c else 1.2, "curved" in c) for _, c in pairs]
 
 
+class FairlySure:
+    def meanings(self, asked):
+        return [[0.9 * (gloss == "curved") for gloss in glosses] for _, glosses in asked]
+
+    def edits(self, asked):
+        return [0.93] * len(asked)
+
+
 def own(make=Interpreter, **options):
-    return make(finder=FindsSnaked(), proposer=OffersTwo(), grader=LikesCurved(), **options)
+    stages = {"proposer": OffersTwo(), "grader": LikesCurved(), "judge": FairlySure()}
+    return make(finder=FindsSnaked(), **stages, **options)
 
 
 def test_an_own_proposer_sees_one_sentence_and_is_graded():
@@ -43,6 +52,7 @@ def test_an_own_proposer_sees_one_sentence_and_is_graded():
     assert [slot.text for slot in interpreter.proposer.asked] == ["The queue snaked outside."]
     ranked = interpreter.paraphrase("The queue [snaked] outside.")
     assert [(each.text, each.grade) for each in ranked] == [("curved", 3.9), ("hissed", 1.2)]
+    assert ranked.metaphor.meaning == "curved"
     assert interpreter.versions("finder") == {"finder": "FindsSnaked"}
 
 

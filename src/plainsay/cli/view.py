@@ -20,7 +20,6 @@ _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\r\s*\r")
 _LINE_BREAK = re.compile(r"(?<=[.!?\"”])[ \t]*\r?\n")
 _LONGEST_PARAGRAPH = 1500
 _WIDEST_LINE = 100
-_MEANINGS_SHOWN = 5
 _EVIDENCE_SHOWN = 2
 
 
@@ -72,6 +71,8 @@ class _View:
     def paraphrases(self, result: RowResult) -> Iterator[str]:
         text, start, end = read_question(Task("paraphrase", column=result.column), result.fields)
         yield _fill(text, 0, len(text), [(start, end, self._mark(text[start:end]))])
+        if meaning := result.added.get("meaning"):
+            yield f"  = {self.style(_one_line(meaning), fg='green', bold=True)}"
         listed = result.added["paraphrases"]
         width = max((len(each["text"]) for each in listed), default=0)
         for rank, each in enumerate(listed, 1):
@@ -120,15 +121,10 @@ class _View:
         return self.style(details, dim=True)
 
     def _meanings(self, metaphor: Metaphor) -> str:
-        meanings = [_one_line(each.text) for each in metaphor.paraphrases[:_MEANINGS_SHOWN]]
-        if not meanings:
-            return self.style(f"no plain wording found ({metaphor.kind})", dim=True)
-        if metaphor.sure:
-            meanings[0] = self.style(meanings[0], fg="green", bold=True)
-        note = f"({metaphor.kind})" if metaphor.sure else f"({metaphor.kind}, unsure)"
-        return (
-            f"{'=' if metaphor.sure else '?'} {', '.join(meanings)}  {self.style(note, dim=True)}"
-        )
+        if metaphor.meaning is None:
+            return self.style(f"meaning not known ({metaphor.kind})", dim=True)
+        meaning = self.style(_one_line(metaphor.meaning), fg="green", bold=True)
+        return f"= {meaning}  {self.style(f'({metaphor.kind})', dim=True)}"
 
 
 def _wrap(line: str) -> str:

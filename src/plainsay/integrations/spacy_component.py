@@ -33,7 +33,7 @@ def make_component(
     Args:
         nlp: The pipeline, which spaCy passes.
         name: The component's name in it.
-        command: "explain", or "find" to mark metaphors without their paraphrases.
+        command: "explain", or "find" to mark metaphors without their meanings.
         all_words: With "find", mark every metaphor-related word.
         options: The keywords of `Interpreter`. A glossary is given as its file's path.
     """

@@ -4,7 +4,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import itemgetter
 
-from plainsay.propose.frames import lead_for
 from plainsay.protocols import Figure, Slot
 from plainsay.results import Kind, Metaphor
 from plainsay.text.sentences import split_sentences
@@ -37,7 +36,7 @@ def slot_at(text: str, start: int, end: int) -> Slot:
     near = slot_in(text, [(0, len(text))], start, end, "word")
     words = [word.text.lower() for word in split_words(near.target)]
     kind: Kind = "word" if len(words) == 1 else "multi-word"
-    if len(words) > 1 and ("like" in words[:2] or "as" in words[:-1] or lead_for(near.target, "")):
+    if len(words) > 1 and ("like" in words[:2] or "as" in words[:-1]):
         kind = "simile"
     return slot_in(near.text, split_sentences(near.text), near.start, near.end, kind)
 

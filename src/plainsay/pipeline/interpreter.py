@@ -11,15 +11,15 @@ from plainsay.pipeline.context import figures_in, slot_at
 from plainsay.pipeline.glossary import Glossary, apply_glossary
 from plainsay.pipeline.options import Options, describe_options
 from plainsay.pipeline.stages import Stages
-from plainsay.protocols import Figure, Proposer
-from plainsay.results import Explanation, Grade, Metaphor, Metaphors, Paraphrases
+from plainsay.protocols import Figure, Proposer, Slot
+from plainsay.results import Explanation, Grade, Metaphor, Metaphors, Paraphrase, Paraphrases
 from plainsay.text.brackets import parse_brackets
 from plainsay.text.checks import check_pair, check_span, check_text
 from plainsay.text.language import require_english
 
 Span = tuple[str, int, int]
-# How many candidates the grader reads for a word, and how many `explain` shows.
-_PARAPHRASE_DEPTH, _EXPLAIN_DEPTH, _PARAPHRASES_EXPLAINED = 6, 3, 5
+# How many candidates the grader reads for a word.
+_PARAPHRASE_DEPTH = 6
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -27,8 +27,8 @@ class Interpreter(Options):
     """Finds, paraphrases, grades and rewrites metaphors. Safe to share between threads.
 
     Each model loads on first use. Each `*_many` method is lazy, keeps order, and batches across
-    its inputs. `glossary` is a `Glossary` or its file. `finder`, `proposer` and `grader` are each a
-    folder, or an object of your own that follows `Finder`, `Proposer` or `Grader`.
+    its inputs. `glossary` is a `Glossary` or its file. `finder`, `judge`, `proposer` and `grader`
+    are each a folder, or an object of your own that follows the protocol of that name.
     """
 
     _stages: Stages = field(init=False)
@@ -41,7 +41,7 @@ class Interpreter(Options):
         """The models' names, without loading them.
 
         Args:
-            stages: Any of "finder", "proposer" and "grader".
+            stages: Any of "finder", "word-finder", "judge", "proposer" and "grader".
         """
         return {stage: self._stages.version(stage) for stage in stages}
 
@@ -81,7 +81,7 @@ class Interpreter(Options):
         return sorted(grades, key=lambda grade: -grade.grade)
 
     def explain(self, text: str) -> Explanation:
-        """The metaphors with their paraphrases, and the text with the sure ones made plain.
+        """The metaphors with their meanings, and the text with the sure ones made plain.
 
         Args:
             text: English text, of up to 20 million characters.
@@ -146,8 +146,14 @@ class Interpreter(Options):
             return span
 
         def run(batch: Sequence[Span]) -> list[Paraphrases]:
-            figures = self._propose([_marked(*span) for span in batch], _PARAPHRASE_DEPTH, top)
-            return [Paraphrases(each.metaphor) for each in figures]
+            figures = [_marked(*span) for span in batch]
+            slots = [each.slot for each in figures]
+            offers = self._proposer(_PARAPHRASE_DEPTH).propose(slots, top)
+            meanings = self._meanings(slots, offers)
+            return [
+                Paraphrases(replace(each.metaphor, paraphrases=tuple(offered), meaning=meaning))
+                for each, offered, meaning in zip(figures, offers, meanings, strict=True)
+            ]
 
         return run_batched(spans, check, lambda span: len(span[0]), run, keep_going)
 
@@ -220,21 +226,18 @@ class Interpreter(Options):
     def _find(self, texts: Sequence[str], all_words: bool) -> list[list[Metaphor]]:
         if not any(map(str.strip, texts)):  # No model need be loaded, or downloaded.
             return [[] for _ in texts]
-        return self._stages.finder().find(texts, all_words)
+        return self._stages.finder(all_words).find(texts, all_words, self.sensitivity)
 
     def _proposer(self, depth: int) -> Proposer:
         return self._stages.graded_proposer(depth)
 
-    def _propose(self, figures: Sequence[Figure], depth: int, top: int) -> list[Figure]:
-        """The figures, with paraphrases for those that the glossary has not settled."""
-        slots = [each.slot for each in figures if not each.settled]
-        offers = iter(self._proposer(depth).propose(slots, top) if slots else ())
-        return [
-            each
-            if each.settled
-            else replace(each, metaphor=replace(each.metaphor, paraphrases=tuple(next(offers))))
-            for each in figures
-        ]
+    def _meanings(
+        self, slots: Sequence[Slot], offers: Sequence[list[Paraphrase]]
+    ) -> list[str | None]:
+        from plainsay.pipeline.explaining import choose_meanings
+
+        chosen = choose_meanings(self._stages.judge(), slots, lambda at: [offers[i] for i in at])
+        return [each.meaning for each in chosen]
 
     def _figures(self, text: str, metaphors: list[Metaphor]) -> list[Figure]:
         figures = figures_in(text, metaphors)
@@ -243,13 +246,16 @@ class Interpreter(Options):
         return figures
 
     def _explain(self, texts: Sequence[str]) -> Iterator[Explanation]:
-        from plainsay.rewrite.rewriter import explanation
+        from plainsay.pipeline.explaining import Explainer
+        from plainsay.rewrite.rewriter import glossed, rewritten
 
+        explainer = Explainer(self._stages, self)
         by_text = list(map(self._figures, texts, self._find(texts, all_words=False)))
-        figures = [each for found in by_text for each in found]
-        proposed = iter(self._propose(figures, _EXPLAIN_DEPTH, _PARAPHRASES_EXPLAINED))
-        for text, found in zip(texts, by_text, strict=True):
-            yield explanation(text, [next(proposed) for _ in found], self.caution)
+        explained = iter(explainer.explain([each for found in by_text for each in found]))
+        by_text = [[next(explained) for _ in found] for found in by_text]
+        if self.gloss:
+            return map(glossed, texts, by_text)
+        return rewritten(texts, by_text, self.caution, self._stages.judge)
 
 
 Interpreter.__doc__ = f"{Interpreter.__doc__}\n{describe_options()}"
@@ -261,8 +267,13 @@ class UngradedInterpreter(Interpreter):
     def _proposer(self, depth: int) -> Proposer:
         return self._stages.proposer()
 
+    def _meanings(
+        self, slots: Sequence[Slot], offers: Sequence[list[Paraphrase]]
+    ) -> list[str | None]:
+        return [None] * len(slots)
+
     def versions(self, *stages: Stage) -> dict[str, str]:
-        return super().versions(*(stage for stage in stages if stage != "grader"))
+        return super().versions(*(stage for stage in stages if stage not in ("grader", "judge")))
 
 
 def _marked(text: str, start: int, end: int) -> Figure:

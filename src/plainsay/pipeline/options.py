@@ -15,7 +15,7 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin
 from plainsay.errors import InputError, OptionError
 from plainsay.models.manifest import STAGES, Device
 from plainsay.pipeline.glossary import Glossary
-from plainsay.protocols import Finder, Grader, Proposer
+from plainsay.protocols import Finder, Grader, Judge, Proposer
 from plainsay.results import Command
 
 _REWRITING: tuple[Command, ...] = ("explain", "rewrite")
@@ -61,6 +61,25 @@ class Options:
             path="file",
         ),
     ] = None
+    sensitivity: Annotated[
+        float,
+        Option(
+            "From vivid figures only (0) to every figurative content word and term (1).",
+            (*_REWRITING, "find"),
+            least=0,
+            most=1,
+            metavar="0..1",
+            per_request=True,
+        ),
+    ] = 0.5
+    gloss: Annotated[
+        bool,
+        Option(
+            "Keep the author's words, and add each figure's meaning in brackets.",
+            ("rewrite",),
+            per_request=True,
+        ),
+    ] = False
     caution: Annotated[
         float,
         Option(
@@ -100,6 +119,10 @@ class Options:
     grader: Annotated[
         Grader | str | Path | None,
         Option("Use a grader made by `plainsay train`.", _PROPOSING, path="folder"),
+    ] = None
+    judge: Annotated[
+        Judge | str | Path | None,
+        Option("Use a judge made by `plainsay train`.", _PROPOSING, path="folder"),
     ] = None
     threads: Annotated[
         int | None, Option("Processor threads to use.", least=1, metavar="N", changes_results=False)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from plainsay.models.manifest import CARD, Stage, shipped_folder
 from plainsay.pipeline.options import Options
-from plainsay.protocols import Finder, Grader, Proposer
+from plainsay.protocols import Finder, Grader, Judge, Proposer
 
 if TYPE_CHECKING:
     from plainsay.models.adapter import Adapter
@@ -28,8 +28,16 @@ class Stages:
         self._loaded: dict[str, Any] = {}
         self._lock = threading.RLock()
 
-    def finder(self) -> Finder:
-        return self._given_or("finder", self._load_finder)
+    def finder(self, all_words: bool = False) -> Finder:
+        """The shipped finder leaves `all_words` to a second model. A user's own does both."""
+        return self._given_or(
+            self._for("word-finder") if all_words else "finder", self._load_finder
+        )
+
+    def judge(self) -> Judge:
+        from plainsay.grade.judge import NetworkJudge
+
+        return self._given_or("judge", lambda folder: NetworkJudge(*self._model("judge", folder)))
 
     def grader(self) -> Grader:
         return self._given_or("grader", self._load_grader)
@@ -47,11 +55,15 @@ class Stages:
         return self._once(f"graded proposer {depth}", lambda: self._join_proposers(depth))
 
     def version(self, stage: Stage) -> str:
+        stage = self._for(stage)
         folder = self._folder(stage)
         if folder and not (stage == "grader" and _holds_paper_grader(folder)):
             return self._model(stage, folder)[0].version
         model = self.grader() if folder else getattr(self._options, stage)
         return str(getattr(model, "version", type(model).__name__))
+
+    def _for(self, stage: Stage) -> Stage:
+        return "finder" if stage == "word-finder" and self._options.finder is not None else stage
 
     def _once(self, name: str, load: Callable[[], T]) -> T:
         with self._lock:
@@ -65,7 +77,7 @@ class Stages:
         return self._once(stage, lambda: load(folder) if folder else getattr(self._options, stage))
 
     def _folder(self, stage: Stage) -> Path | None:
-        given = getattr(self._options, stage)
+        given = getattr(self._options, stage, None)
         if given is None:
             return shipped_folder(stage)
         return Path(given) if isinstance(given, str | Path) else None
@@ -79,7 +91,8 @@ class Stages:
     def _load_finder(self, folder: Path) -> Finder:
         from plainsay.find.finder import NetworkFinder
 
-        return NetworkFinder(*self._model("finder", folder))
+        stage: Stage = "word-finder" if folder == shipped_folder("word-finder") else "finder"
+        return NetworkFinder(*self._model(stage, folder))
 
     def _load_proposer(self, folder: Path) -> Proposer:
         from plainsay.propose.default import MaskedProposer

@@ -77,7 +77,7 @@ def write_report(
         by=by,
         shown=shown,
         left_out=left_out,
-        explained=any(metaphor.paraphrases for each in shown for metaphor in each.metaphors),
+        explained=any(metaphor.meaning for each in shown for metaphor in each.metaphors),
         problems=problems,
         failed=failed,
         versions=versions,

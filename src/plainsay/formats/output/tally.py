@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 
 from plainsay.formats.output.row_result import context
 from plainsay.results import Metaphor
-from plainsay.text.inflection import UPOS, lemma
-from plainsay.text.words import plain
 
 _CONTEXTS_KEPT = 3
 
@@ -49,11 +47,11 @@ class Tally:
         self.groups[group].add(words, len(metaphors))
         for metaphor in metaphors:
             entry = self.entries.setdefault(
-                _headword(metaphor.text, metaphor), MetaphorCount(metaphor.kind)
+                metaphor.lemma or metaphor.text.lower(), MetaphorCount(metaphor.kind)
             )
             entry.count += 1
-            if metaphor.sure and metaphor.paraphrases:
-                entry.meanings[_headword(metaphor.paraphrases[0].text, metaphor)] += 1
+            if metaphor.meaning:
+                entry.meanings[metaphor.meaning] += 1
             if len(entry.contexts) < _CONTEXTS_KEPT:
                 before, after = context(text, metaphor.start, metaphor.end, reach=42)
                 entry.contexts.append((before, metaphor.text, after, place))
@@ -71,10 +69,3 @@ def rates_along(text: str, metaphors: list[Metaphor], parts: int) -> dict[str, R
         label = f"{100 * part // parts}–{100 * (part + 1) // parts}%"
         rates[label] = Rate(1, len(text[start:end].split()), inside)
     return rates
-
-
-def _headword(words: str, metaphor: Metaphor) -> str:
-    first, space, rest = plain(words).lower().partition(" ")
-    if metaphor.kind in UPOS and (not rest or "verb" in metaphor.kind):
-        first = lemma(first, UPOS[metaphor.kind])
-    return first + space + rest

@@ -15,8 +15,10 @@ _SUMMARIES = {
     "metaphors": ("metaphor_count", "metaphors", "meanings", "offsets"),
     "paraphrases": ("paraphrases", "scores"),
 }
-_SUMMARISED = frozenset(["start", "end", "text", "score", "novelty", "kind", "sure", "paraphrases"])
-_MEANINGS_IN_A_CELL = 3
+_ALREADY_SHOWN = ("text", "paraphrases", "meaning")
+_SUMMARISED = frozenset(
+    ["start", "end", "text", "score", "novelty", "kind", "sure", "paraphrases", "meaning"]
+)
 
 
 def write_jsonl(file: IO[bytes], results: Iterable[RowResult]) -> None:
@@ -135,7 +137,7 @@ def _cell(name: str, added: Row) -> Any:
         case "metaphors" | "paraphrases":
             return "; ".join(each["text"] for each in added[name])
         case "meanings":
-            return "; ".join(f"{each['text']}: {_meanings(each)}" for each in metaphors)
+            return "; ".join(f"{each['text']}: {each['meaning'] or '?'}" for each in metaphors)
         case "offsets":
             return [[each["start"], each["end"]] for each in metaphors] or None
         case "scores":
@@ -148,11 +150,6 @@ def _cell(name: str, added: Row) -> Any:
     return "; ".join("" if each.get(name) is None else str(each[name]) for each in metaphors)
 
 
-def _meanings(metaphor: Row) -> str:
-    listed = ", ".join(each["text"] for each in metaphor["paraphrases"][:_MEANINGS_IN_A_CELL])
-    return listed if metaphor["sure"] else f"{listed} (unsure)".lstrip()
-
-
 def _concordance(command: Command, result: RowResult) -> Iterator[Row]:
     shift = result.fields.get("offset", 0)
     for span in result.added["edits" if command == "rewrite" else "metaphors"]:
@@ -160,6 +157,6 @@ def _concordance(command: Command, result: RowResult) -> Iterator[Row]:
         before, after = context(result.text, start, end)
         cells = {"before": before, "metaphor": result.text[start:end], "after": after}
         if command == "explain":
-            cells["meanings"] = _meanings(span)
-        details = {name: span[name] for name in span if name not in ("text", "paraphrases")}
+            cells["meanings"] = span["meaning"]
+        details = {name: span[name] for name in span if name not in _ALREADY_SHOWN}
         yield cells | details | {"start": start + shift, "end": end + shift}

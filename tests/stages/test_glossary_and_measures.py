@@ -2,32 +2,9 @@ import re
 
 import pytest
 
-from plainsay import Glossary, InputError, Metaphor, Paraphrase
+from plainsay import Glossary, InputError
 from plainsay.evaluation.report import Report, bootstrap, f1, reciprocal_rank
-from plainsay.rewrite.rewriter import is_sure
 from plainsay.text.words import split_words
-
-
-def metaphor(text, replacement, grade=3.9):
-    return Metaphor(0, len(text), text, 0.99, 0, "idiom", (Paraphrase(replacement, 0.9, grade),))
-
-
-@pytest.mark.parametrize(
-    ("text", "replacement", "sure"),
-    [
-        ("gave Maria the boot", "fired Maria", True),
-        ("gave Maria the boot", "fired her", False),
-        ("burned through 40 dollars", "spent money", False),
-        ("did not lift a finger", "helped", False),
-    ],
-)
-def test_names_numbers_and_negation_must_survive(text, replacement, sure):
-    assert is_sure(metaphor(text, replacement), False, 0.5) is sure
-
-
-def test_caution_trades_coverage():
-    middling = metaphor("hit the sack", "slept", grade=3.0)
-    assert [is_sure(middling, False, caution) for caution in (0, 1)] == [True, False]
 
 
 def test_a_glossary_file(tmp_path):

@@ -1,0 +1,99 @@
+"""The judge: a cross-encoder that picks a figure's meaning, and says if an edit does harm."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from plainsay.models.adapter import Adapter, Floats
+from plainsay.models.loading import Runtime
+from plainsay.models.network import apply_head, sigmoid
+from plainsay.protocols import Slot
+from plainsay.text.words import first_words, last_words, plain
+
+# The columns of the network's output.
+MEANS, HARMLESS, RIGHT = range(3)
+OUTPUTS = 3
+LONGEST = 112
+_WORDS_BEFORE, _WORDS_AFTER, _WORDS_REPEATED = 15, 11, 5
+_LONGEST_CONTEXT, _LONGEST_ANSWER = 72, 32
+
+
+class Question(NamedTuple):
+    """Token ids, and for each answer in them the tokens at which it is scored."""
+
+    ids: list[int]
+    answers: list[range]
+
+
+class JudgeEncoder:
+    """What the judge reads, in training and in use alike."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+        self._open, self._close = tokenizer.encode("").ids
+
+    def meanings(self, slot: Slot, glosses: Sequence[str]) -> Iterator[Question]:
+        """The glosses follow one copy of the context, so that they are weighed together."""
+        context = self._context(slot)
+        ids, answers = list(context), list[range]()
+        for gloss in glosses:
+            tokens = self._ids(f"= {gloss}")[:_LONGEST_ANSWER]
+            if len(ids) + len(tokens) >= LONGEST:
+                yield Question([*ids, self._close], answers)
+                ids, answers = list(context), []
+            answers.append(range(len(ids), len(ids) + len(tokens)))
+            ids += tokens
+        if answers:
+            yield Question([*ids, self._close], answers)
+
+    def edit(self, slot: Slot, replacement: str) -> Question:
+        """The context, then the replacement among its new neighbours."""
+        before, after = (
+            last_words(slot.before, _WORDS_REPEATED),
+            first_words(slot.after, _WORDS_REPEATED),
+        )
+        edited = self._ids(f"{before}[{replacement}]{after}")[:_LONGEST_ANSWER]
+        return Question([*self._context(slot), *edited, self._close], [range(1)])
+
+    def _context(self, slot: Slot) -> list[int]:
+        before = self._ids(last_words(slot.before, _WORDS_BEFORE))[-_LONGEST_CONTEXT // 2 :]
+        rest = self._ids(f"[{slot.target}]{first_words(slot.after, _WORDS_AFTER)}")
+        return [self._open, *(before + rest)[:_LONGEST_CONTEXT], self._close]
+
+    def _ids(self, text: str) -> list[int]:
+        text = plain(text.lower() if text.isupper() else text)
+        ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return ids
+
+
+class NetworkJudge:
+    """The default `Judge`."""
+
+    def __init__(self, adapter: Adapter, runtime: Runtime) -> None:
+        self._network = runtime.load(adapter)
+        self._encoder = JudgeEncoder(self._network.tokenizer)
+        tensors = adapter.tensors()
+        self._weight, self._bias = tensors["head.weight"], tensors["head.bias"]
+
+    def meanings(self, asked: Sequence[tuple[Slot, Sequence[str]]]) -> list[list[float]]:
+        questions = [
+            each for slot, glosses in asked for each in self._encoder.meanings(slot, glosses)
+        ]
+        chances = (float(row[MEANS]) for row in self._answer(questions))
+        return [[next(chances) for _ in glosses] for _, glosses in asked]
+
+    def edits(self, asked: Sequence[tuple[Slot, str]]) -> list[float]:
+        rows = self._answer([self._encoder.edit(*each) for each in asked])
+        return [float(np.sqrt(row[HARMLESS] * row[RIGHT])) for row in rows]
+
+    def _answer(self, questions: Sequence[Question]) -> Iterator[Floats]:
+        outputs = self._network.run(
+            [question.ids for question in questions],
+            [[at for answer in question.answers for at in answer] for question in questions],
+            lambda states: apply_head(states, self._weight) + self._bias,
+        )
+        for question, rows in zip(questions, outputs, strict=True):
+            ends = np.cumsum([len(answer) for answer in question.answers])
+            yield from (sigmoid(part.mean(axis=0)) for part in np.split(rows, ends[:-1]))

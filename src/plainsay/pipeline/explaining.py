@@ -1,0 +1,139 @@
+"""Giving each figure a meaning, and the replacements that go with that meaning."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from plainsay.meanings.options import Option, listed_options
+from plainsay.pipeline.options import Options
+from plainsay.pipeline.stages import Stages
+from plainsay.protocols import Figure, Judge, Slot
+from plainsay.results import PARAPHRASE_FROM, Paraphrase
+
+# Below this chance of being right, no meaning is better than a misleading one.
+_LEAST_CHANCE = 0.5
+_GUESSES, _PARAPHRASES_SHOWN = 4, 5
+# The proposer answers in a word or two, which cannot explain a longer figure.
+_LONGEST_GUESSED = 6
+
+
+class Chosen(NamedTuple):
+    """The likeliest option for a slot, and the judge's chance that it is right."""
+
+    option: Option = Option("")
+    chance: float = 0.0
+
+    @property
+    def meaning(self) -> str | None:
+        return self.option.gloss if self.chance >= _LEAST_CHANCE else None
+
+
+def choose_meanings(
+    judge: Judge,
+    slots: Sequence[Slot],
+    guess: Callable[[list[int]], Sequence[Sequence[Paraphrase]]],
+) -> list[Chosen]:
+    """The dictionary is tried first. `guess` gives paraphrases for the slots at the places where
+    it has no answer.
+    """
+    chosen = _likeliest(judge, slots, [listed_options(slot) for slot in slots])
+    if unknown := [at for at, each in enumerate(chosen) if each.meaning is None]:
+        guesses = [list(map(as_option, offered[:_GUESSES])) for offered in guess(unknown)]
+        second = _likeliest(judge, [slots[at] for at in unknown], guesses)
+        for at, each in zip(unknown, second, strict=True):
+            chosen[at] = each
+    return chosen
+
+
+def as_option(guess: Paraphrase) -> Option:
+    return Option(guess.text.lower(), (guess.text,))
+
+
+def _likeliest(
+    judge: Judge, slots: Sequence[Slot], options: Sequence[list[Option]]
+) -> list[Chosen]:
+    glosses = [[option.gloss for option in each] for each in options]
+    chances = judge.meanings(list(zip(slots, glosses, strict=True)))
+    return [
+        max(map(Chosen, each, likely), key=lambda chosen: chosen.chance, default=Chosen())
+        for each, likely in zip(options, chances, strict=True)
+    ]
+
+
+class Explainer:
+    """Joins the dictionary, the proposers and the judge, as `options` ask."""
+
+    def __init__(self, stages: Stages, options: Options) -> None:
+        self._stages = stages
+        # A stage or a source that the user names is asked about every figure.
+        self._own_stages = options.proposer is not None or options.grader is not None
+        self._asks_all = self._own_stages or bool(options.endpoint or options.corpus)
+
+    def explain(self, figures: Sequence[Figure]) -> list[Figure]:
+        """The figures with their meanings and, unless the glossary settled them, paraphrases."""
+        if not figures:
+            return []
+        slots = [each.slot for each in figures]
+        judge, offers = self._stages.judge(), self._offers(figures)
+
+        def guess(places: list[int]) -> list[list[Paraphrase]]:
+            asked = [at for at in places if not self._asks_all and _can_guess(figures[at])]
+            guessed = (
+                self._stages.proposer().propose([slots[at] for at in asked], _GUESSES)
+                if asked
+                else []
+            )
+            by_place = dict(zip(asked, guessed, strict=True))
+            return [by_place.get(at, offers[at]) for at in places]
+
+        chosen = choose_meanings(judge, slots, guess)
+        candidates = list(map(self._candidates, figures, chosen, offers))
+        asked = [
+            (s, each.text) for s, listed in zip(slots, candidates, strict=True) for each in listed
+        ]
+        scores = iter(judge.edits(asked))
+        explained = []
+        for figure, best, listed in zip(figures, chosen, candidates, strict=True):
+            # A replacement from the dictionary is no surer than the sense that it belongs to.
+            scored = [
+                replace(each, score=round(next(scores) * _trust(each, best), 4)) for each in listed
+            ]
+            ranked = tuple(sorted(scored, key=lambda each: -each.score))
+            metaphor = figure.metaphor
+            paraphrases = metaphor.paraphrases if figure.settled else ranked
+            metaphor = replace(metaphor, meaning=best.meaning, paraphrases=paraphrases)
+            explained.append(replace(figure, metaphor=metaphor))
+        return explained
+
+    def _offers(self, figures: Sequence[Figure]) -> list[list[Paraphrase]]:
+        slots = [each.slot for each in figures if not each.settled] if self._asks_all else []
+        offers = iter(
+            self._stages.graded_proposer(_GUESSES).propose(slots, _PARAPHRASES_SHOWN)
+            if slots
+            else ()
+        )
+        return [
+            list(each.metaphor.paraphrases) if each.settled else next(offers, [])
+            for each in figures
+        ]
+
+    def _candidates(
+        self, figure: Figure, best: Chosen, offers: list[Paraphrase]
+    ) -> list[Paraphrase]:
+        if figure.settled or figure.metaphor.kind == "term":
+            return []
+        listed = best.option.replacements if best.meaning and not self._own_stages else ()
+        accepted = [each for each in offers if (each.grade or 0) > PARAPHRASE_FROM]
+        by_text = {
+            each.text: each for each in (*(Paraphrase(text, 0) for text in listed), *accepted)
+        }
+        return list(by_text.values())[:_PARAPHRASES_SHOWN]
+
+
+def _trust(candidate: Paraphrase, best: Chosen) -> float:
+    return best.chance**0.25 if candidate.grade is None else 1.0
+
+
+def _can_guess(figure: Figure) -> bool:
+    is_short = len(figure.metaphor.text.split()) <= _LONGEST_GUESSED
+    return is_short and not figure.settled and figure.metaphor.kind != "term"

@@ -25,6 +25,7 @@ Kind = Literal[
 ]
 # The default grader calls a candidate a paraphrase above this grade.
 PARAPHRASE_FROM = 2.5
+_MARKING: tuple[Command, ...] = ("find", "explain", "paraphrase")
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,12 @@ class Metaphor:
     lemma: Annotated[str, Shown("Its dictionary form.", by=("find", "explain"))] = ""
     meaning: Annotated[
         str | None, Shown("What it means here, or null if not known.", by=("explain", "paraphrase"))
+    ] = None
+    source_domain: Annotated[
+        str | None, Shown("What the words are taken from.", by=_MARKING, option="domains")
+    ] = None
+    target_domain: Annotated[
+        str | None, Shown("What the words are about.", by=_MARKING, option="domains")
     ] = None
 
     def as_highlight(self) -> Highlight:

@@ -72,6 +72,14 @@ class Options:
             per_request=True,
         ),
     ] = 0.5
+    domains: Annotated[
+        bool,
+        Option(
+            "Name each metaphor's source and target domain. For non-commercial use only.",
+            ("find", "explain", "paraphrase"),
+            per_request=True,
+        ),
+    ] = False
     gloss: Annotated[
         bool,
         Option(

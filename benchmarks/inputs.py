@@ -1,10 +1,12 @@
-"""Benchmark inputs, from speeches that nothing was trained or tuned on."""
+"""Benchmark inputs, from documents that nothing was trained or tuned on."""
 
 import json
 import lzma
 import random
 from pathlib import Path
 
+from plainsay.datasets.genres import read_scored_documents
+from plainsay.datasets.store import DataStore
 from plainsay.text.sentences import split_sentences
 from plainsay.text.words import plain, split_words
 
@@ -15,11 +17,13 @@ def speech_rows(data: Path, *fiftieths: int) -> list[dict]:
         return [json.loads(line) for at, line in enumerate(lines) if at % 50 in fiftieths]
 
 
-def speeches(data: Path, seed: int = 7) -> list[str]:
-    """One speech in fifty, shuffled, as they are: hard-wrapped, with page numbers and slips."""
-    texts = [row["text"] for row in speech_rows(data, seed)]
-    random.Random(seed).shuffle(texts)
-    return texts
+def mixed_documents(data: Path) -> list[str]:
+    """Documents of all nine genres, shuffled, each cut to about 600 words. The last is not cut."""
+    texts = [each.text for each in read_scored_documents(DataStore(data), "test").values()]
+    longest = max(texts, key=len)
+    texts = [cut for text in texts if text is not longest for cut in first_words([text], 600)]
+    random.Random(0).shuffle(texts)
+    return [*texts, longest]
 
 
 def count_words(texts: list[str]) -> int:
@@ -27,7 +31,7 @@ def count_words(texts: list[str]) -> int:
 
 
 def first_words(texts: list[str], words: int) -> list[str]:
-    """Whole speeches, and the start of one more, that hold about this many words."""
+    """Whole texts, and the start of one more, that hold about this many words."""
     taken = []
     for text in texts:
         share = (words - count_words(taken)) / len(text.split())

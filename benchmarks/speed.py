@@ -3,7 +3,7 @@
     pip install ".[dev,benchmark]"
     python benchmarks/speed.py --data DIR
 
-DIR has the layout that `plainsay evaluate --data` reads, and also ungdc/speeches.jsonl.xz.
+DIR has the layout that `plainsay evaluate --data` reads, with genres/ and ungdc/.
 Run it on an idle Linux or macOS machine.
 """
 
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 import interfaces
-from inputs import speeches
+from inputs import mixed_documents
 
 from plainsay.evaluation.report import code_version, data_hash
 
@@ -27,14 +27,14 @@ COMMANDS = tuple(interfaces.ARGUMENTS)
 @click.option("--command", "commands", multiple=True, type=click.Choice(COMMANDS), default=COMMANDS)
 @click.option("--words", default=20_000, help="The large input. `paraphrase` gets a quarter of it.")
 @click.option(
-    "--score",
-    "scored",
+    "--runtime",
+    "runtimes",
     multiple=True,
-    default=("plainsay", "PyTorch bf16"),
-    help="A runtime whose accuracy to measure.",
+    default=("ONNX Runtime fp32", "ONNX Runtime int8", "OpenVINO"),
+    help="A runtime in stock.py to compare with.",
 )
-def main(data, parts, commands, words, scored):
-    texts = speeches(data)
+def main(data, parts, commands, words, runtimes):
+    texts = mixed_documents(data)
     print(f"data hash: {data_hash(texts)} | code: {code_version()}")
     subprocess.run([*interfaces.PLAINSAY, "models", "download"], check=True)
     if "start-up" in parts:
@@ -45,7 +45,7 @@ def main(data, parts, commands, words, scored):
         import alternatives
 
         if "alternatives" in parts:
-            alternatives.compare(texts, data, scored)
+            alternatives.compare(texts, data, runtimes)
         if "peak" in parts:
             alternatives.share_of_peak(texts)
     if "corpus" in parts:

@@ -2,11 +2,14 @@
 
 import io
 import sys
+import tempfile
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+import onnx
 import torch
 import transformers
 
@@ -20,12 +23,18 @@ from plainsay.training.backbone import load_tokenizer
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
-RUNTIMES = ("transformers fp32", "PyTorch bf16", "ONNX Runtime fp32", "OpenVINO")
+RUNTIMES = (
+    "transformers fp32",
+    "PyTorch bf16",
+    "ONNX Runtime fp32",
+    "ONNX Runtime int8",
+    "OpenVINO",
+)
 _BATCH_TOKENS = 1024
 _LOADERS = {
-    "finder": transformers.AutoModel,
-    "proposer": transformers.AutoModelForMaskedLM,
-    "grader": transformers.AutoModelForSequenceClassification,
+    "states": transformers.AutoModel,
+    "words": transformers.AutoModelForMaskedLM,
+    "pooled": transformers.AutoModelForSequenceClassification,
 }
 
 
@@ -35,19 +44,25 @@ class Merged(torch.nn.Module):
     def __init__(self, adapter: Adapter) -> None:
         super().__init__()
         weights = Weights(adapter)
-        self.stage, tensors = adapter.stage, weights.trained
-        self.model = _LOADERS[self.stage].from_pretrained(base_file(adapter.base, WEIGHTS).parent)
+        self.output, tensors = adapter.output, weights.trained
+        self.model = _LOADERS[self.output].from_pretrained(base_file(adapter.base, WEIGHTS).parent)
         self.vocabulary = torch.tensor(tensors.get("vocabulary", [0])).long()
+        none = np.zeros((1, self.model.config.hidden_size), np.float32)
+        self.hints = torch.nn.Embedding.from_pretrained(torch.tensor(tensors.get("hints", none)))
         for name in (name[:-2] for name in tensors if name.endswith(".a")):
             layer, (matrix, bias) = self.model.base_model.get_submodule(name), weights.dense(name)
             layer.weight.data, layer.bias.data = torch.tensor(matrix.T), torch.tensor(bias)
         self.eval().requires_grad_(False)
 
-    def forward(self, ids, mask, picks):
-        states = self.model.base_model(ids, mask).last_hidden_state.flatten(0, 1)[picks]
-        if self.stage == "grader":
+    def forward(self, ids, mask, hints, picks):
+        embedded = self.model.get_input_embeddings()(ids) + self.hints(hints)
+        states = self.model.base_model(
+            inputs_embeds=embedded, attention_mask=mask
+        ).last_hidden_state
+        states = states.flatten(0, 1)[picks]
+        if self.output == "pooled":
             states = self.model.pooler(states[:, None])
-        if self.stage == "proposer":
+        if self.output == "words":
             states = self.model.lm_head(states)[:, self.vocabulary]
         return states.float()
 
@@ -56,9 +71,10 @@ def _forward(model: Merged, runtime: str):
     if runtime in RUNTIMES[:2]:
         model = model.bfloat16() if runtime.endswith("bf16") else model
         return lambda *inputs: model(*map(torch.from_numpy, inputs)).numpy()
-    names, exported = ["ids", "mask", "picks"], io.BytesIO()
-    example = torch.full((2, 9), 5), torch.tensor([[1] * 9, [1] * 8 + [0]]), torch.arange(3)
-    axes = {"ids": {0: "rows", 1: "length"}, "mask": {0: "rows", 1: "length"}, "picks": {0: "n"}}
+    names, exported = ["ids", "mask", "hints", "picks"], io.BytesIO()
+    ids, mask = torch.full((2, 9), 5), torch.tensor([[1] * 9, [1] * 8 + [0]])
+    example = ids, mask, 0 * ids, torch.arange(3)
+    axes = {name: {0: "rows", 1: "length"} for name in names[:3]} | {"picks": {0: "n"}}
     torch.onnx.export(model, example, exported, input_names=names, dynamic_axes=axes, dynamo=False)
     if runtime == "OpenVINO":
         sys.modules["openvino.tools.ovc"] = None  # Importing its converter sends telemetry.
@@ -69,7 +85,15 @@ def _forward(model: Merged, runtime: str):
         return lambda *inputs: compiled(list(inputs))[0]
     import onnxruntime
 
-    session = onnxruntime.InferenceSession(exported.getvalue())
+    graph = exported.getvalue()
+    if runtime.endswith("int8"):
+        from onnxruntime.quantization import quantize_dynamic
+
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "int8.onnx")
+            quantize_dynamic(onnx.load_from_string(graph), path, ["MatMul"], per_channel=True)
+            graph = path.read_bytes()
+    session = onnxruntime.InferenceSession(graph)
     return lambda *inputs: session.run(None, dict(zip(names, inputs, strict=True)))[0]
 
 
@@ -84,17 +108,19 @@ class StockNetwork:
         )
         self._forward = _forward(model, runtime)
 
-    def run(self, sequences, picks=None, reduce=lambda outputs: outputs):
+    def run(self, sequences, picks=None, reduce=lambda outputs: outputs, hints=None):
         order, results = sorted(range(len(sequences)), key=lambda i: len(sequences[i])), {}
         while order:
             length = len(sequences[order[-1]])
             batch = [order.pop() for _ in range(min(len(order), -(-_BATCH_TOKENS // length)))]
             ids = np.full((len(batch), length), self._padding)
+            hinted = np.zeros_like(ids)
             for row, index in enumerate(batch):
                 ids[row, : len(sequences[index])] = sequences[index]
+                hinted[row, : len(sequences[index])] = hints[1][index] if hints else 0
             wanted = [row * length + np.asarray(picks[index]) for row, index in enumerate(batch)]
             mask = (ids != self._padding).astype(np.int64)
-            outputs = reduce(self._forward(ids, mask, np.concatenate(wanted)))
+            outputs = reduce(self._forward(ids, mask, hinted, np.concatenate(wanted)))
             parts = np.split(outputs, np.cumsum([len(each) for each in wanted])[:-1])
             results.update(zip(batch, parts, strict=True))
         return [results[index] for index in range(len(sequences))]

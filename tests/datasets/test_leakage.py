@@ -38,8 +38,6 @@ def test_a_sentence_that_only_shares_a_figure_or_a_topic_is_kept(text):
 
 
 def test_the_own_examples_hold_no_copy_of_a_scored_sentence_or_a_demo():
-    everyday = (ROOT / "benchmarks/labels/everyday.txt").read_text("utf-8").splitlines()
-    assert set(everyday) <= set(own_samples())
     readme = (ROOT / "README.md").read_text("utf-8")
     quoted = re.findall(r'(?<=[ (])"([A-Z][^"\n]+)"', readme)
     demos = [text[start:end] for text in quoted for start, end in split_sentences(text)]

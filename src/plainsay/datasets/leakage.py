@@ -1,7 +1,5 @@
 """The data sets overlap, so every stage's training data passes through this one filter."""
 
-import json
-import lzma
 import math
 import re
 from collections import Counter, defaultdict
@@ -36,8 +34,6 @@ _OPTIONAL_SAMPLES = (
     "narratives/meanings",
     "reviews/reviews",
 )
-# benchmarks/labelled.py scores this stretch of the speeches at these places in each fifty.
-_SPEECHES, _SCORED_SPEECHES, _SCORED_STRETCH = "ungdc/speeches", (33, 34), slice(4000, 6500)
 
 
 class HeldOut:
@@ -113,21 +109,15 @@ class HeldOut:
 
 
 def own_samples() -> list[str]:
-    """The sentences of benchmarks/labels/everyday.txt and of the README's demos."""
+    """The sentences of the README's demos."""
     return files(__package__).joinpath("own_samples.txt").read_text("utf-8").splitlines()
 
 
 def _optional_samples(folder: Path | None) -> Iterator[str]:
-    for name in (*_OPTIONAL_SAMPLES, _SPEECHES):
-        if folder is None or not (path := folder / f"{name}.jsonl.xz").is_file():
-            continue
-        with lzma.open(path) as lines:
-            for number, line in enumerate(lines):
-                if name != _SPEECHES:
-                    if (row := json.loads(line)).get("split") != "train":
-                        yield row["text"]
-                elif number % 50 in _SCORED_SPEECHES:
-                    yield json.loads(line)["text"][_SCORED_STRETCH]
+    for name in _OPTIONAL_SAMPLES:
+        if folder and (folder / f"{name}.jsonl.xz").is_file():
+            rows = DataStore(folder).json_rows(f"{name}.jsonl.xz")
+            yield from (row["text"] for row in rows if row.get("split") != "train")
 
 
 def _sentences(text: str) -> list[str]:

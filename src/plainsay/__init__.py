@@ -3,7 +3,7 @@
 from plainsay.errors import InputError, ModelError, NotEnglishError, PlainsayError, ServiceError
 from plainsay.pipeline.glossary import Glossary
 from plainsay.pipeline.interpreter import Interpreter
-from plainsay.protocols import Finder, Grader, Proposer, Slot
+from plainsay.protocols import Finder, Grader, Judge, Proposer, Slot
 from plainsay.results import Edit, Explanation, Grade, Metaphor, Paraphrase
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Grader",
     "InputError",
     "Interpreter",
+    "Judge",
     "Metaphor",
     "ModelError",
     "NotEnglishError",

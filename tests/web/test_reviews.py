@@ -167,9 +167,23 @@ def test_a_damaged_review_is_refused(client, damage, cause):
     assert cause in upload(client, "a.json", json.dumps(review)).json()["detail"]
 
 
+def test_a_review_from_a_release_that_read_less_is_still_exported(client):
+    source = "<p>Once passed over.</p>\n\nPrices soared in the spring, and then soared."
+    review = upload(client, "a.md", source.encode()).json()
+    review["passages"] = [{**review["passages"][1], "start": 0}]
+    mark(review, "soared", replacement="rose")
+    assert export(client, review).text == source.replace("soared", "rose", 1)
+
+
+def test_the_page_is_told_what_a_document_leaves_out(client):
+    review = upload(client, "a.html", b"<nav>Menu</nav><p>Prices soared.").json()
+    assert review["passages"][-1]["error"] == "a.html: left out elements (<nav>)."
+
+
 def test_edits_are_never_made_in_other_text(client):
     review = upload(client, "a.txt", b"Prices soared.").json()
     review["passages"][0]["text"] = "Wages soared."
+    mark(review, "soared", replacement="rose")
     assert "is not what plainsay now reads" in export(client, review).json()["detail"]
 
 

@@ -78,6 +78,13 @@ def read_document(path: str | Path | Source) -> Document:
         path: The file, whose extension says its format. For bytes, `Source.upload(name, data)`.
     """
     source = Source.of(path)
+    document = _read(source)
+    if document.notice:
+        source.say(document.notice)
+    return document
+
+
+def _read(source: Source) -> Document:
     if source.kind == "docx":
         from plainsay.formats.documents.word import read_word
 

@@ -107,8 +107,6 @@ class Job:
         questions = (question_in(self.task, record) for _, record in asked)
         answers, schema = answer_all(self.interpreter, self.task, questions), self.schema
         for answer, (source, record) in zip(answers, kept, strict=True):
-            if record.document and record.document.notice:
-                self.progress.say(record.document.notice)
             yield _result(schema, source, record, answer)
 
     def answer_rest(self, records: Iterable[Named], done: int) -> Generator[RowResult, None, None]:

@@ -21,8 +21,8 @@ _ENCODINGS = (
 # emoji, and Mac Roman's quotes, dashes and accents, which would be capitals or signs in a word.
 _UTF8 = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x9e][\x80-\xbf]|\xf0\x9f|\xef\xac")
 _MAC = re.compile(
-    rb"[a-z][\x8d-\x90\xd0-\xd5]|[a-z.,!?][\xd3\xd5](?!\w)| [\xd0\xd1] "
-    rb"|[a-z][\x87-\x8c\x95\x9f][a-z]"
+    rb"[a-z][\x8d-\x90\xc9\xd0-\xd5]|[a-z.,!?][\xd3\xd5](?!\w)| [\xd0\xd1] "
+    rb"|[A-Za-z][\x87-\x8c\x95\x9f][a-z]"
 )
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",

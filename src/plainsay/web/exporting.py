@@ -10,12 +10,13 @@ from pathlib import PurePath
 
 from plainsay.errors import InputError
 from plainsay.formats.conll import format_conll
+from plainsay.formats.documents.relocating import relocate
 from plainsay.formats.sources import Source
 from plainsay.formats.tables.columns import SAMPLE_ROWS
 from plainsay.formats.tables.editing import edit_table
 from plainsay.results import Edit
 from plainsay.text.edits import edit_for
-from plainsay.web.opening import read_upload, text_of
+from plainsay.web.opening import MOST_CHARACTERS, read_upload, text_of
 from plainsay.web.review import Passage, Review
 
 _NAMED_IN_A_WARNING = 5
@@ -52,14 +53,19 @@ def export_document(review: Review) -> Export:
     document = records[0].document if records else None
     shift = 0 if document else _shift(review, texts)
     edits: dict[int, list[Edit]] = defaultdict(list)
+    has_moved = False
     for passage in review.passages:
         made = list(accepted_edits(passage))
-        if (made or document) and not _is_in(passage, texts, shift):
-            raise InputError(
-                f"The review's text is not what plainsay now reads in {review.name}. Export it "
-                "with the version of plainsay that made it."
-            )
+        has_moved |= bool(made or document) and not _is_in(passage, texts, shift)
         edits[passage.record + shift] += made
+    lost: list[str] = []
+    if has_moved and document:
+        edits[0], lost = _carry_over(review, edits[0], document.text)
+    if has_moved and (not document or (lost and not edits[0])):
+        raise InputError(
+            f"The review's text is not what plainsay now reads in {review.name}. Export it "
+            "with the version of plainsay that made it."
+        )
     stem = f"{PurePath(review.name).stem}.plain"
     if document is None:
         source = replace(Source.upload(review.name, review.file), say=notes.append)
@@ -68,12 +74,27 @@ def export_document(review: Review) -> Export:
         kind = "xlsm" if ".xlsm" in review.name.lower() else source.kind
         return Export(f"{stem}.{kind}", file.getvalue(), " ".join(notes))
     skipped = [document.text[e.start : e.end][:40] for e in edits[0] if not document.can_apply(e)]
+    skipped += lost
     warning = (
         f"{len(skipped):,} of the changes would break formatting, code or a link, and were not "
         f"made: {'; '.join(skipped[:_NAMED_IN_A_WARNING])}."
     )
     name = f"{stem}.{document.rewritten_kind}"
     return Export(name, document.rewrite(edits[0]), warning if skipped else "")
+
+
+def _carry_over(review: Review, edits: list[Edit], text: str) -> tuple[list[Edit], list[str]]:
+    """An older plainsay read documents otherwise. Gives the edits, and the words of those lost."""
+    parts, length = [], 0
+    for passage in review.passages:
+        if passage.text:
+            parts += [" " * min(passage.start - length, MOST_CHARACTERS), passage.text]
+            length = passage.start + len(passage.text)
+        if length > MOST_CHARACTERS:
+            break
+    old = "".join(parts)
+    moved = list(zip(edits, relocate(edits, old, text), strict=True))
+    return [new for _, new in moved if new], [old[e.start : e.end] for e, new in moved if not new]
 
 
 def _shift(review: Review, texts: list[str]) -> int:

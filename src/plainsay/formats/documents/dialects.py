@@ -5,7 +5,7 @@ The Markdown parser can then find the prose, and every offset that it gives is t
 
 import re
 
-from plainsay.formats.documents.prose import blank
+from plainsay.formats.documents.prose import Prose, blank
 
 # Unicode keeps these two for a program's own use.
 HIDDEN = "\ufdd0"  # Stands for markup that shows nothing.
@@ -16,11 +16,11 @@ _INDENTED_ADMONITION = re.compile(
     r'^([ \t]*)((?:!!!|\?\?\?\+?) ?[\w-]+(?: [\w-]+)*|===\+?(?= "))(?: "(.*)")?[ \t]*(?=\r?$)', re.M
 )
 _COLON_FENCE = re.compile(r"^([ \t]*)(:{3,}+ *(?:\{[^{}\n]*\}|[\w-]*))(\[?)([^\r\n]*)", re.M)
-_OPTIONS = re.compile(r"(?<=[`:]{3})(\{[\w-]+\}[^\n]*\n)((?:[ \t]*:[\w-]+:[^\n]*\n)+)")
+_OPTIONS = re.compile(r"(?<=[`:]{3})(\{[\w-]+\}[^\n{]*\n)((?:[ \t]*:[\w-]+:[^\n]*\n)+)")
 _CODE_REGION = re.compile(r"\{[%{][<%-]? *(end|/)?highlight\b[^{}]*[%}]\}")
 _INLINE = re.compile(
-    r"(?P<hidden>!\[\[[^\[\]\n]+\]\]|(?<=> )\[!\w+\][+-]?|(?<=>)\[!\w+\][+-]?|\{:[^{}\n]*\}"
-    r"|\{%[^{}]*%\}|\{\{[<%][^{}]*[>%]\}\}|\{[\w:-]+\}(?=`)|^\([\w.:-]+\)=(?=\r?$)"
+    r"(?P<hidden>!\[\[[^\[\]\n]+\]\]|(?<=> )\[!\w+\][+-]?|(?<=>)\[!\w+\][+-]?|(?<!\\)\{:[^{}\n]*\}"
+    r"|(?<!\\)\{%[^{}]*%\}|\{\{[<%][^{}]*[>%]\}\}|\{[\w:-]+\}(?=`)|^\([\w.:-]+\)=(?=\r?$)"
     r"|\[\^[^\[\]\s]+\](?!:))"
     r"|\[\[[^\[\]\n]+\]\](?![(\[])|\{\{[^{}\n]*\}\}|\[-?@[^\[\]\n]+\](?![(\[:])",
     re.M,
@@ -71,7 +71,7 @@ def _fill(code: str, is_hidden: bool) -> str:
     return re.sub(r"[^\r\n]", HIDDEN if is_hidden else PLACEHOLDER, code)
 
 
-def mask_mdx(text: str) -> str:
+def mask_mdx(text: str, prose: Prose) -> str:
     """Imports, exports, JSX tags and expressions. The text between a component's tags is prose."""
     parts, copied, position = [], 0, 0
     while found := _MDX.search(text, position):
@@ -84,20 +84,24 @@ def mask_mdx(text: str) -> str:
             closed = re.compile(rf"(?<!`){ticks}(?!`)|\n\r?\n").search(text, position, start + 2000)
             position = closed.end() if closed and closed[0] == ticks else position
         elif found["code"] or found["module"]:
-            position = _end_of_code(text, start)
+            if not (position := _end_of_code(text, start)):
+                position = len(text)
+                if found["code"]:
+                    line = text.count("\n", 0, start) + 1
+                    prose.leave_out(f"all that follows the unclosed {found[0]} on line {line}")
             parts += [text[copied:start], _mask_code(text, start, position)]
             copied = position
     return "".join(parts) + text[copied:]
 
 
 def _end_of_code(text: str, start: int) -> int:
-    """An expression ends at its brace, a tag at its `>`, and an import at a blank line."""
+    """An expression ends at its brace, a tag at its `>`, and an import at a blank line. Else 0."""
     closer, depth = {"{": "}", "<": ">"}.get(text[start], "\n"), 0
     for token in _JS.finditer(text, start):
         depth += {"{": 1, "}": -1}.get(token[0], 0)
         if depth <= 0 and token[0][0] == closer:
             return token.start() if closer == "\n" else token.end()
-    return len(text)
+    return 0
 
 
 def _mask_code(text: str, start: int, end: int) -> str:

@@ -66,7 +66,10 @@ _TEXT_PART = re.compile(r"(?P<space>\s+)|---?|``?|''|[-~&'\]]|\\\Z|(?:[^-\s`~&'\
 _ARGUMENT = re.compile(r"\*?(?:[ \t]*+(?:\n[ \t]*+)?(?=\{)| ?)([{\[])")
 _ENVIRONMENT = re.compile(r"\\(begin|end) *\{([\w* .-]+)\}")
 _ACCENT = re.compile(r"\\(?:['`^\"~=.]|[cvuHrk](?=[ {])) ?(?:\{\\?\w\}|\\[ij]\b|\w)")
-_SYMBOLS = _names("dots ldots ss ae oe o O l aa pounds euro textendash textemdash S copyright")
+_SYMBOLS = _names(
+    "textbackslash textasciitilde textasciicircum textendash textemdash dots ldots ss ae oe o O l "
+    "aa pounds euro S copyright"
+)
 _DEFINED = re.compile(r"\\[\w@]+[#\d]*")
 _THREE_WORDS = re.compile(r"\w\s+\w+\s+\w")
 _ESCAPES = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -169,7 +172,8 @@ class _Reader:
             self._add(_symbol(found[0]), start, found.end())
             return found.end()
         if name in ("\\", "newline"):
-            self._do(self.prose.separate, "\n")
+            in_table = self._open[-1].closer.startswith(("tabular", "longtable"))
+            self._do(self.prose.separate, "\n\n" if in_table else "\n")
         elif name in ("item", "par"):
             self._end_paragraph()
         elif name.isspace() or name in ",;:":
@@ -181,7 +185,8 @@ class _Reader:
         elif name.isalpha() and name not in _ARGUMENTS and not _DECLARATION.fullmatch(name):
             self._add_stand_in(name, start, bare_end)
         takes_option = name in ("item", "\\") and self._text[end : bare_end + 2].lstrip()[:1] == "["
-        if takes_option or (name.isalpha() and not _DECLARATION.fullmatch(name)):
+        takes_none = name in _SYMBOLS or _DECLARATION.fullmatch(name)
+        if takes_option or (name.isalpha() and not takes_none):
             self._command = (name, _ARGUMENTS.get(name, ()))
         return bare_end
 

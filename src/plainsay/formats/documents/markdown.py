@@ -33,6 +33,7 @@ _ADMONITION = re.compile(
 )
 _CALLOUT = re.compile(r"\s*>\s*\[!(?!quote|cite)\w+\]", re.IGNORECASE)
 _TEXT_PART = re.compile(f"{HIDDEN}+|{PLACEHOLDER}+|[^{HIDDEN}{PLACEHOLDER}]+")
+_HIDING_TAG = re.compile(r"<(title|script|style|template|svg|math|iframe|select|textarea|nav|pre)>")
 _DEEPEST = 12
 
 _Line = tuple[str, int]  # Part of a block's content, and its offset in the file.
@@ -43,7 +44,7 @@ def read_markdown(name: str, source: str, encoding: Encoding, kind: str = "md") 
     # The parser does not take a lone carriage return for a line end everywhere.
     masked = re.sub(r"\r(?!\n)", "\n", source)
     if kind == "mdx":
-        masked = mask_mdx(masked)
+        masked = mask_mdx(masked, reader.prose)
     reader.read([(mask_extensions(masked), 0)], 0)
     return text_document(reader.prose, kind, source, reader.escape, encoding)
 
@@ -78,6 +79,8 @@ class _Reader:
                 self._elements.open(tag, _use(tag, details, self._source, origin(start)))
             elif kind == "End":
                 self._elements.close(tag)
+            elif kind == "InlineHtml" and _is_only_mentioned(text, start, end):
+                self._add("Code", value, value, origin(start), origin(end - 1) + 1)
             elif kind == "InlineHtml":
                 self._elements.feed(text[start:end], lambda at, by=start: origin(at + by))  # type: ignore[misc]
             elif end > start:
@@ -130,6 +133,12 @@ class _Reader:
                     self.prose.add(self._source[first:last], first, Use.CONTEXT)
                 elif part[0][0] != HIDDEN:
                     self._elements.add(part[0], first)
+
+
+def _is_only_mentioned(text: str, start: int, end: int) -> bool:
+    """As in "the <title> tag". Taken for markup, it would hide the rest of its paragraph."""
+    tag = _HIDING_TAG.match(text, start)
+    return tag is not None and f"</{tag[1]}" not in text[end : end + 5000]
 
 
 def _unmasked(value: str, masked: str, written: str) -> str:

@@ -48,14 +48,27 @@ def add_pages(prose: Prose, pages: list[list[Line]]) -> list[int]:
 
 def _join_rows(lines: list[Line]) -> list[Line]:
     """Put together what a wide space has parted, as in justified type or after a bullet."""
-    joined: list[Line] = []
+    rows: list[list[Line]] = []
     for line in lines:
-        last = joined[-1] if joined else None
-        if last and last.shares_row(line) and -line.size < line.left - last.right < 2.5 * line.size:
-            last.runs = [*_trimmed(last.runs), (" ", False), *_trimmed(line.runs)]
-            last.right, last.size, last.is_bold = line.right, line.size, line.is_bold
-        else:
-            joined.append(line)
+        last = rows[-1][-1] if rows else None
+        if not (last and last.shares_row(line) and line.left > last.right - line.size):
+            rows.append([])
+        rows[-1].append(line)
+    joined: list[Line] = []
+    for at, row in enumerate(rows):
+        whole = (near[0] for near in rows[max(0, at - 4) : at + 5] if len(near) == 1)
+        is_justified = any(
+            max(abs(each.left - row[0].left), abs(each.right - row[-1].right)) < each.size / 4
+            for each in whole
+        )
+        joined.append(row[0])
+        for line in row[1:]:
+            last = joined[-1]
+            if is_justified or line.left - last.right < 2.5 * line.size:
+                last.runs = [*_trimmed(last.runs), (" ", False), *_trimmed(line.runs)]
+                last.right, last.size, last.is_bold = line.right, line.size, line.is_bold
+            else:
+                joined.append(line)
     return joined
 
 
@@ -91,8 +104,10 @@ def _gap(around: list[Line], line: Line, following: Line, step: float) -> str:
     """A space where the line merely wrapped, and otherwise a line break or a paragraph's end."""
     size, drop = line.size, (line.base - following.base) / line.size
     continues = following.text[0].islower() and not line.ends_sentence
-    if abs(following.size - size) > 0.07 * size or line.shares_row(following):
+    if abs(following.size - size) > 0.07 * size:
         return "\n\n"
+    if line.shares_row(following):  # A table's next cell, unless the sentence goes on.
+        return " " if continues else "\n\n"
     if _LIST_ITEM.match(following.text) or (line.is_bold != following.is_bold and not continues):
         return "\n\n"
     column = [each for each in around if each.left < line.right and line.left < each.right]

@@ -7,7 +7,7 @@ from plainsay.errors import InputError
 from plainsay.formats.documents.source_map import Piece
 from plainsay.text.checks import MOST_CHARACTERS
 
-_CITATION = re.compile(r"[\d*†‡§][\d\s,;–*†‡§-]*|[a-z](?:,[a-z])*")
+_CITATION = re.compile(r"[\d*∗†‡§][\d\s,;–*∗†‡§-]*|[a-z](?:,[a-z])*")
 _NUMBER_OR_UNIT = re.compile(r"(?:\d|(?<![^\W\d])(?:[b-z]|[ckmn]m|ft))\Z")
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _MOST_NAMED = 8

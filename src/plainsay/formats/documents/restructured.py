@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
-from plainsay.errors import needs_extra
+from plainsay.errors import InputError, needs_extra
 from plainsay.formats.documents.document import Document, text_document
 from plainsay.formats.documents.prose import Prose, Use, blank, one_line
 from plainsay.formats.documents.source_map import line_starts
@@ -17,7 +17,7 @@ from plainsay.text.decoding import Encoding
 
 with needs_extra("files"):
     from docutils import frontend, utils
-    from docutils.parsers.rst import Parser
+    from docutils.parsers.rst import Parser, states
 
 _DIRECTIVE = re.compile(r"([ \t|*+-]*+)(\.\. +(\|[^|]+\| +)?([\w.:+-]+?) ?::)(?= |$)(.*)")
 _OPTION = re.compile(r"\s+:[\w-]+:(?: |$)")
@@ -37,6 +37,7 @@ _NEVER_PROSE = re.compile(
     r"code(-block)?|sourcecode|literalinclude|highlight|math|image|toctree|contents|index|meta|"
     r"(default-)?role|sectnum|auto\w+|currentmodule|doctest|test\w+|parsed-literal|graphviz"
 )
+_MOST_SEARCHED = 10_000_000
 _TEXT_BLOCKS = ("paragraph", "title", "term", "line", "attribution")
 # A title or a term is a target of links, and a longer word would push a table's borders out.
 _READ_ONLY = ("title", "term", "block_quote", "table", "citation")
@@ -50,9 +51,23 @@ def read_restructured(name: str, source: str, encoding: Encoding) -> Document:
     settings.file_insertion_enabled = settings.raw_enabled = False
     settings.line_length_limit = len(source) * 8 + 1
     tree = utils.new_document(name, settings)
-    Parser().parse("\n".join(reader.lines), tree)
+    Parser(inliner=_bounded_inliner(name)).parse("\n".join(reader.lines), tree)
     reader.add(tree, Use.EDIT)
     return text_document(reader.prose, "rst", source, _escape, encoding)
+
+
+def _bounded_inliner(name: str) -> Any:
+    """Docutils searches the rest of a paragraph for the end of each unclosed mark."""
+    inliner = states.Inliner()
+    parse = inliner.parse
+
+    def parse_if_quick(text: str, line: int, *context: Any) -> Any:
+        if len(text) * sum(map(text.count, "*`|_")) > _MOST_SEARCHED:
+            raise InputError(f"{name}, line {line}: the paragraph has too much markup. Split it.")
+        return parse(text, line, *context)
+
+    inliner.parse = parse_if_quick
+    return inliner
 
 
 def _escape(text: str, _at: int) -> str:
@@ -140,7 +155,8 @@ class _Reader:
                     self.prose.add_space(first, last, max(use, inline_use))
                 else:
                     shown = part[0][1:].strip() if part["escape"] else part[0]
-                    self.prose.add(shown, first, max(use, inline_use), last)
+                    is_fixed = bool(part["escape"]) and shown.isalnum()
+                    self.prose.add(shown, first, max(use, inline_use, Use(is_fixed)), last)
 
     def _find(self, raw_lines: list[str], near: int) -> list[int] | None:
         """The offset of each line. Docutils' line numbers can be a little out."""

@@ -79,7 +79,7 @@ def _read_cues(prose: Prose, source: str, kind: str) -> list[_Cue]:
         if timing := _TIMING.match(words):
             cues.append(_Cue(_seconds(timing[1]), _seconds(timing[2])))
             is_spoken = True
-        elif "-->" in words and words[0].isdigit():
+        elif "-->" in words and re.match(_TIME, words):
             raise InputError(
                 f"{prose.name}, line {number}: the timing {words[:60]!r} is not valid."
             )

@@ -85,7 +85,7 @@ class _Reader:
         self._chains: dict[str, list[Any]] = {}
         for root in (package.root(package.main), *package.parts("footnotes", "endnotes")):
             # Word regenerates a field, such as a bibliography, which may span paragraphs.
-            self._fields: list[bool] = []  # Whether each open field has reached its result.
+            self._fields = 0
             self._add_blocks(root, Use.EDIT)
         for kind, what in _UNREAD_PARTS.items():
             shown = (text.text for root in package.parts(kind) for text in root.iter("{*}t"))
@@ -110,7 +110,7 @@ class _Reader:
         if self.prose.length > start:
             self.starts.append(start)
         self.prose.separate()
-        fields, self._fields = self._fields, []
+        fields, self._fields = self._fields, 0
         for box in boxes:
             self._add_blocks(box, use)
         self._fields = fields
@@ -134,9 +134,8 @@ class _Reader:
         for child in run.iterchildren(self._w("*")):
             name = _name(child)
             if name == "fldChar":
-                self._step_field(child.get(self._w("fldCharType")))
-            elif self._fields and not self._fields[-1]:
-                continue
+                step = {"begin": 1, "end": -1}.get(child.get(self._w("fldCharType")), 0)
+                self._fields = max(0, self._fields + step)
             elif is_hidden:
                 if name == "t" and (child.text or "").strip():
                     self.prose.leave_out("hidden text")
@@ -150,14 +149,6 @@ class _Reader:
                     self.prose.add(child.text, None, text_use)
                 editable = self.prose.pieces[-1].editable
                 self.texts.append(Text(start, self.prose.length, child, editable))
-
-    def _step_field(self, step: str) -> None:
-        if step == "begin":
-            self._fields.append(False)
-        elif self._fields and step == "separate":
-            self._fields[-1] = True
-        elif self._fields:
-            self._fields.pop()
 
     def _chain(self, reference: Any) -> list[Any]:
         """The style that `reference` names, and those on which it is based."""

@@ -3,7 +3,7 @@
 Any stage may have a `version` string, which names it in reports and in a job's journal.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
@@ -106,3 +106,13 @@ class Judge(Protocol):
 
     def edits(self, asked: Sequence[tuple[Slot, str]]) -> list[float]:
         """For each slot and replacement, the chance that the edit does no harm and is plainer."""
+
+
+class Memory(Protocol):
+    """Keeps the models' answers, so that an unchanged paragraph is not worked on again."""
+
+    def get(self, questions: Sequence[str]) -> dict[str, bytes]:
+        """The answer to each of the questions that it still has."""
+
+    def put(self, answers: Mapping[str, bytes]) -> None:
+        """Keep each question's answer, for as long as there is room."""

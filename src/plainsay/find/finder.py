@@ -8,10 +8,11 @@ import numpy as np
 from plainsay.find.encoding import FIGURATIVE, NEEDED, TERM
 from plainsay.find.figures import Thresholds, find_figures, lemma_of
 from plainsay.find.passages import Passage, Sentence, split_passages
-from plainsay.find.scoring import KIND_OF_TAG, ScoredSentence, WordScorer
+from plainsay.find.scoring import KIND_OF_TAG, RememberingScorer, ScoredSentence, WordScorer
 from plainsay.find.terms import term_scores
 from plainsay.models.adapter import Adapter
 from plainsay.models.loading import Runtime
+from plainsay.models.memory import Recall
 from plainsay.models.network import sigmoid
 from plainsay.protocols import Slot
 from plainsay.results import Metaphor
@@ -27,10 +28,13 @@ class NetworkFinder:
     Args:
         adapter: The trained model.
         runtime: Where it runs.
+        recall: Keeps the scores of the passages that it has read.
     """
 
-    def __init__(self, adapter: Adapter, runtime: Runtime) -> None:
-        self._scorer = WordScorer(adapter, runtime)
+    def __init__(self, adapter: Adapter, runtime: Runtime, recall: Recall | None = None) -> None:
+        self._scorer = (
+            RememberingScorer(adapter, runtime, recall) if recall else WordScorer(adapter, runtime)
+        )
         self._word_threshold: float = adapter.settings["metaphor_threshold"]
         self._figure_threshold: float = adapter.settings["figure_threshold"]
 

@@ -9,6 +9,7 @@ from plainsay.find.encoding import NOVELTY, OUTPUTS, TAG, TAGS, TERM, Encoded, W
 from plainsay.find.passages import Passage, Sentence
 from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
+from plainsay.models.memory import Recall
 from plainsay.models.network import apply_head
 from plainsay.results import Kind, Metaphor
 
@@ -74,9 +75,36 @@ class WordScorer:
         for passage, each, parts in zip(passages, encoded, windows, strict=True):
             tokens = np.concatenate([next(outputs) for _ in parts])
             rows = (tokens[np.array(each.firsts) - 1] + tokens[np.array(each.lasts) - 1]) / 2
-            ends = np.cumsum([len(sentence.words) for sentence in passage])
-            scored.append(list(map(ScoredSentence, passage, np.split(rows, ends[:-1]))))
+            scored.append(_by_sentence(passage, rows))
         return scored
+
+
+class RememberingScorer(WordScorer):
+    """Keeps the words' own scores. What a whole document adds to them is worked out afresh."""
+
+    def __init__(self, adapter: Adapter, runtime: Runtime, recall: Recall) -> None:
+        super().__init__(adapter, runtime)
+        self._recall = recall
+
+    def score(self, passages: Sequence[Passage]) -> list[list[ScoredSentence]]:
+        def work(new: list[Passage]) -> Iterator[bytes]:
+            for scored in WordScorer.score(self, new):
+                yield np.concatenate([each.outputs for each in scored], dtype="<f4").tobytes()
+
+        stored = self._recall.answers(passages, _as_written, work)
+        return [
+            _by_sentence(passage, np.frombuffer(rows, "<f4").reshape(-1, OUTPUTS).copy())
+            for passage, rows in zip(passages, stored, strict=True)
+        ]
+
+
+def _as_written(passage: Passage) -> list[tuple[str, int]]:
+    return [(s.text[s.words[0].start : s.words[-1].end], len(s.words)) for s in passage]
+
+
+def _by_sentence(passage: Passage, rows: Floats) -> list[ScoredSentence]:
+    ends = np.cumsum([len(sentence.words) for sentence in passage])
+    return list(map(ScoredSentence, passage, np.split(rows, ends[:-1])))
 
 
 def _windows(encoded: Encoded) -> Iterator[tuple[list[int], list[int], range]]:

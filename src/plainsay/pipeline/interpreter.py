@@ -1,8 +1,9 @@
 """The entry point for finding, paraphrasing, grading and rewriting."""
 
+import copy
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, overload
+from typing import Literal, Self, overload
 
 from plainsay.errors import InputError
 from plainsay.models.manifest import Stage
@@ -11,7 +12,7 @@ from plainsay.pipeline.context import figures_in, slot_at
 from plainsay.pipeline.glossary import Glossary, apply_glossary
 from plainsay.pipeline.options import Options, describe_options
 from plainsay.pipeline.stages import Stages
-from plainsay.protocols import Figure, Proposer, Slot
+from plainsay.protocols import Figure, Memory, Proposer, Slot
 from plainsay.results import Explanation, Grade, Metaphor, Metaphors, Paraphrase, Paraphrases
 from plainsay.text.brackets import parse_brackets
 from plainsay.text.checks import check_pair, check_span, check_text
@@ -44,6 +45,20 @@ class Interpreter(Options):
             stages: Any of "finder", "word-finder", "judge", "proposer" and "grader".
         """
         return {stage: self._stages.version(stage) for stage in stages}
+
+    def identities(self, *stages: Stage) -> list[str]:
+        """As `versions`, but changed by a model's thresholds and device too, for a cache's keys."""
+        return list(map(self._stages.identity, stages))
+
+    def remembering(self, memory: Memory) -> Self:
+        """A copy that gives the same results, but whose models read no passage twice.
+
+        Args:
+            memory: Keeps their answers. It must forget them when plainsay itself changes.
+        """
+        changed = copy.copy(self)
+        object.__setattr__(changed, "_stages", Stages(self, memory))
+        return changed
 
     def find(self, text: str, all_words: bool = False) -> list[Metaphor]:
         """The metaphors that a reader would want explained, in order.

@@ -160,6 +160,12 @@ class Options:
             object.__setattr__(changed, name, value)
         return changed
 
+    def with_glossary(self, glossary: Glossary | None) -> Self:
+        """A copy that shares the loaded models, and has this `glossary` or none."""
+        changed = copy.copy(self)
+        object.__setattr__(changed, "glossary", glossary)
+        return changed
+
     def switched_on(self) -> frozenset[str]:
         """The names of the flags that are set. They decide which fields the output has."""
         return frozenset(o.name for o in declared_options() if getattr(self, o.name) is True)

@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from plainsay.models.manifest import CARD, Stage, shipped_folder
+from plainsay.models.memory import Recall
 from plainsay.pipeline.options import Options
-from plainsay.protocols import Finder, Grader, Judge, Proposer
+from plainsay.pipeline.remembering import RememberingJudge, RememberingProposer
+from plainsay.protocols import Finder, Grader, Judge, Memory, Proposer
 
 if TYPE_CHECKING:
     from plainsay.models.adapter import Adapter
@@ -21,10 +23,14 @@ T = TypeVar("T")
 
 
 class Stages:
-    """`options` gives each stage as a folder, as an object, or as None for the shipped model."""
+    """`options` gives each stage as a folder, as an object, or as None for the shipped model.
 
-    def __init__(self, options: Options) -> None:
+    With a `memory`, the finder, the judge and the proposer are asked nothing twice.
+    """
+
+    def __init__(self, options: Options, memory: Memory | None = None) -> None:
         self._options = options
+        self._memory = memory
         self._loaded: dict[str, Any] = {}
         self._lock = threading.RLock()
 
@@ -35,9 +41,7 @@ class Stages:
         )
 
     def judge(self) -> Judge:
-        from plainsay.grade.judge import NetworkJudge
-
-        return self._given_or("judge", lambda folder: NetworkJudge(*self._model("judge", folder)))
+        return self._given_or("judge", self._load_judge)
 
     def grader(self) -> Grader:
         return self._given_or("grader", self._load_grader)
@@ -61,6 +65,15 @@ class Stages:
             return self._model(stage, folder)[0].version
         model = self.grader() if folder else getattr(self._options, stage)
         return str(getattr(model, "version", type(model).__name__))
+
+    def identity(self, stage: Stage) -> str:
+        """Its version, and its card, whose thresholds can change while its tensors do not."""
+        folder = self._folder(self._for(stage))
+        version = self.version(stage)
+        return ascii((version, folder and (folder / CARD).read_bytes(), self._options.device))
+
+    def _recall(self, stage: Stage) -> Recall | None:
+        return None if self._memory is None else Recall(self._memory, self.identity(stage))
 
     def _for(self, stage: Stage) -> Stage:
         return "finder" if stage == "word-finder" and self._options.finder is not None else stage
@@ -92,12 +105,20 @@ class Stages:
         from plainsay.find.finder import NetworkFinder
 
         stage: Stage = "word-finder" if folder == shipped_folder("word-finder") else "finder"
-        return NetworkFinder(*self._model(stage, folder))
+        return NetworkFinder(*self._model(stage, folder), self._recall(stage))
+
+    def _load_judge(self, folder: Path) -> Judge:
+        from plainsay.grade.judge import NetworkJudge
+
+        judge, recall = NetworkJudge(*self._model("judge", folder)), self._recall("judge")
+        return RememberingJudge(judge, recall) if recall else judge
 
     def _load_proposer(self, folder: Path) -> Proposer:
         from plainsay.propose.default import MaskedProposer
 
-        return MaskedProposer(*self._model("proposer", folder))
+        proposer = MaskedProposer(*self._model("proposer", folder))
+        recall = self._recall("proposer")
+        return RememberingProposer(proposer, recall) if recall else proposer
 
     def _load_grader(self, folder: Path) -> Grader:
         if _holds_paper_grader(folder):

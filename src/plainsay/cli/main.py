@@ -38,6 +38,8 @@ main = click.version_option(package_name="plainsay")(
             "paraphrase": ("paraphrase:paraphrase", "Rank literal paraphrases of a [marked] span."),
             "grade": ("text:grade", "Grade paraphrases of a metaphor from 1 to 4."),
             "rewrite": ("text:rewrite", "Print the text with its metaphors made plain."),
+            "check": ("check:check", "Lint files and folders for figurative language."),
+            "lsp": ("check:lsp", "Run the language server, for an editor."),
             "corpus": ("corpus:corpus", "Index a corpus to mine paraphrases from."),
             "serve": ("serve:serve", "Open the workbench page and the JSON API."),
             "cluster": ("cluster:cluster", "Run a command over a Ray cluster."),

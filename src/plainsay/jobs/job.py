@@ -10,6 +10,7 @@ from pathlib import Path
 from plainsay.errors import InputError
 from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.reading import Record
+from plainsay.formats.switches import Switches
 from plainsay.jobs.inputs import Named, question_in
 from plainsay.jobs.journal import Journal, open_journal
 from plainsay.jobs.outputs import View
@@ -157,7 +158,7 @@ class Job:
 def _result(schema: Schema, source: str, record: Record, answer: Answer | InputError) -> RowResult:
     if document := record.document:
         if isinstance(answer, Explanation):
-            answer = document.narrow(answer)
+            answer = document.narrow(Switches(document).obey(answer))
         elif schema.command == "find" and isinstance(answer, list):
             answer = [m for m in answer if isinstance(m, Metaphor) and document.is_prose(m)]
     return RowResult(

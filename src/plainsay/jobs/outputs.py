@@ -59,6 +59,10 @@ class Output:
                 writing.write_json(file, results, single=self.single)
             elif self.format == "conll":
                 writing.write_conll(file, results)
+            elif self.format == "cards":
+                from plainsay.formats.output.cards import write_cards
+
+                write_cards(file, results)
             elif self.format == "html":
                 from plainsay.formats.output.report import write_report
 
@@ -82,7 +86,9 @@ class Output:
 
 
 def formats_of(command: Command) -> tuple[str, ...]:
-    return _MARK_FORMATS if command in ("find", "explain") else _ROW_FORMATS
+    if command == "explain":
+        return (*_MARK_FORMATS, "cards")
+    return _MARK_FORMATS if command == "find" else _ROW_FORMATS
 
 
 def choose_format(
@@ -103,7 +109,9 @@ def choose_format(
     if chosen not in formats_of(command) or (
         extension in _NOT_TEXT and not (keeps_format and chosen == "text")
     ):
-        written = ", .".join(each.replace("text", "txt") for each in formats_of(command))
+        written = ", .".join(
+            each.replace("text", "txt") for each in formats_of(command) if each != "cards"
+        )
         raise OptionError(f"{command} cannot write this as .{extension}. Use .{written}.")
     if by and chosen != "html":
         raise OptionError("--by is for the HTML report. Add --output report.html.")

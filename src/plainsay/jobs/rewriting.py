@@ -10,12 +10,14 @@ from itertools import chain
 from pathlib import Path
 
 from plainsay.errors import InputError, OptionError
+from plainsay.formats.documents.document import Comment
 from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS, Source, kind_of
 from plainsay.formats.tables.editing import edit_table
 from plainsay.jobs.inputs import Named, read_all
 from plainsay.jobs.job import Job
 from plainsay.jobs.outputs import check_not_an_option, check_output, is_stream, open_output
+from plainsay.rows import Task
 from plainsay.text.decoding import UTF8, Encoding
 
 RunTable = Callable[[Job, Sequence[Source], str], None]
@@ -90,13 +92,17 @@ def _rewrite_document(job: Job, source: Source) -> None:
         _rewrite_parts(job, chain([first], records), document.encoding if output else UTF8)
         return
     next(records, None)  # This closes the file, which Windows needs in order to replace it.
-    [result] = job.answer([first])
+    wanted = kind_of(output) if output else None
+    in_margin = job.interpreter.gloss and source.kind == wanted == "docx"
+    # Only `explain` says where each figure starts.
+    [result] = (replace(job, task=Task("explain")) if in_margin else job).answer([first])
     if document is None or result.error:
         raise InputError(first[1].error or f"{source.name}: {result.error}")
     job.progress.count(result)
-    wanted = kind_of(output) if output else None
     keeps_format = {"pdf": False, "docx": wanted == "docx", "html": wanted != "txt"}
-    if not keeps_format.get(source.kind, True):
+    if in_margin:
+        content = document.rewrite((), comments=_glosses(result))
+    elif not keeps_format.get(source.kind, True):
         content = (result.added["rewritten"] + "\n").encode()
     else:
         content = document.rewrite(result.edits, encoding=None if output else "utf-8")
@@ -104,6 +110,13 @@ def _rewrite_document(job: Job, source: Source) -> None:
         job.progress.hide()
     with open_output(output) as file:
         file.write(content)
+
+
+def _glosses(result: RowResult) -> list[Comment]:
+    """A comment on each figure that would have had its meaning in brackets."""
+    places = {edit.start for edit in result.edits}
+    glossed = (each for each in result.metaphors if each.end in places)
+    return [Comment(each.start, each.end, each.meaning) for each in glossed if each.meaning]
 
 
 def _rewrite_parts(job: Job, records: Iterator[Named], encoding: Encoding) -> None:

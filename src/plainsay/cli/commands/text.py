@@ -13,6 +13,10 @@ from plainsay.cli.options import (
 )
 from plainsay.cli.running import run, run_on_text
 from plainsay.jobs import Files
+from plainsay.lint.settings import absolute, find_settings
+from plainsay.pipeline.interpreter import Interpreter
+from plainsay.pipeline.options import declared_options
+from plainsay.results import Command
 from plainsay.rows import Task
 
 
@@ -27,7 +31,7 @@ def explain(text: tuple[str, ...], files: Files, quiet: bool, settings: dict[str
     plainsay explain "The scandal torpedoed her campaign."
     plainsay explain --input speeches.csv --by year --output report.html
     """
-    run_on_text(Task("explain"), build_interpreter(settings), files, text, quiet)
+    run_on_text(Task("explain"), _in_project("explain", settings, files), files, text, quiet)
 
 
 @click.command()
@@ -49,7 +53,9 @@ def find(
     plainsay find "The scandal torpedoed her campaign."
     plainsay find --all --input reviews.xlsx --column comment --output marked.xlsx
     """
-    run_on_text(Task("find", all_words=all_words), build_interpreter(settings), files, text, quiet)
+    run_on_text(
+        Task("find", all_words=all_words), _in_project("find", settings, files), files, text, quiet
+    )
 
 
 @click.command()
@@ -86,9 +92,14 @@ def grade(
 
 @click.command()
 @click.argument("text", nargs=-1, metavar="[TEXT]")
+@click.option(
+    "--diff", is_flag=True, help="Print a patch for `git apply`. The arguments are files."
+)
 @file_options("rewrite")
 @interpreter_options("rewrite")
-def rewrite(text: tuple[str, ...], files: Files, quiet: bool, settings: dict[str, Any]) -> None:
+def rewrite(
+    text: tuple[str, ...], diff: bool, files: Files, quiet: bool, settings: dict[str, Any]
+) -> None:
     """Print the text with its metaphors made plain, and every other character as it was.
 
     Text, Markdown and subtitles keep their format. A Word file gets tracked changes.
@@ -97,5 +108,19 @@ def rewrite(text: tuple[str, ...], files: Files, quiet: bool, settings: dict[str
     plainsay rewrite "The scandal torpedoed her campaign."
     plainsay rewrite --input draft.docx --output plain.docx
     plainsay rewrite --input manual/ --output plain-manual/
+    plainsay rewrite --diff manual/ | git apply
     """
-    run_on_text(Task("rewrite"), build_interpreter(settings), files, text, quiet)
+    if diff:
+        from plainsay.cli.commands.check import write_diff
+
+        write_diff(text, files, settings)
+    else:
+        run_on_text(Task("rewrite"), _in_project("rewrite", settings, files), files, text, quiet)
+
+
+def _in_project(command: Command, settings: dict[str, Any], files: Files) -> Interpreter:
+    """With the settings file nearest to the first input, whose values the flags override."""
+    first = absolute(files.inputs[0] if files.inputs else ".")
+    found = find_settings(first if first.is_dir() else first.parent).options
+    taken = {o.name: found[o.name] for o in declared_options(command) if o.name in found}
+    return build_interpreter(taken | settings)

@@ -1,0 +1,1 @@
+"""Checking a project's files, for `plainsay check` and the language server."""

@@ -89,6 +89,15 @@ def test_openapi_covers_every_command(client):
     assert set(paths) == {*commands, "/api/models"}
 
 
+@pytest.mark.parametrize("command", STAGES)
+@pytest.mark.parametrize("form", ["", "Batch"])
+def test_each_documented_example_is_answered(client, command, form):
+    described = client.get("/openapi.json").json()["components"]["schemas"]
+    [example] = described[f"{command.title()}{form}Request"]["examples"]
+    answer = client.post(f"/api/{command}/{form.lower()}".rstrip("/"), json=example)
+    assert answer.status_code == 200 and '"error"' not in answer.text
+
+
 @pytest.mark.parametrize(
     ("headers", "status"),
     [

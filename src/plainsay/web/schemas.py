@@ -13,7 +13,12 @@ MOST_ROWS = 100_000
 Added = TypeVar("Added")
 Top = Annotated[int, Field(ge=1, le=100, description="How many paraphrases to return.")]
 AllWords = Annotated[bool, Field(description="Mark every metaphor-related word, as in MIPVU.")]
-_EXAMPLE = "The scandal torpedoed her campaign."
+# Each request has one whole example. Without it, /docs fills in every field, offsets included.
+_TEXT = {"text": "The scandal torpedoed her campaign."}
+_EXAMPLES: dict[Command, dict[str, Any]] = {
+    "paraphrase": {"text": "The scandal [torpedoed] her campaign."},
+    "grade": {**_TEXT, "candidate": "The scandal ruined her campaign."},
+}
 
 
 class Strict(BaseModel):
@@ -23,7 +28,7 @@ class Strict(BaseModel):
 
 
 class TextRequest(Strict):
-    text: str = Field(examples=[_EXAMPLE])
+    text: str
 
 
 class FindRequest(TextRequest):
@@ -33,21 +38,19 @@ class FindRequest(TextRequest):
 class ParaphraseRequest(TextRequest):
     """Give `start` and `end`, in code points, or put the span in [brackets]."""
 
-    start: int | None = Field(None, examples=[12])
-    end: int | None = Field(None, examples=[21])
+    start: int | None = None
+    end: int | None = None
     top: Top = 10
 
 
 class GradeRequest(TextRequest):
-    candidate: str = Field(examples=["The scandal ruined her campaign."])
+    candidate: str
 
 
 class BatchRequest(Strict):
     """Each row has the fields of a single request, and any of your own, which are kept."""
 
-    rows: list[dict[str, Any]] = Field(
-        max_length=MOST_ROWS, fail_fast=True, examples=[[{"id": 1, "text": _EXAMPLE}]]
-    )
+    rows: list[dict[str, Any]] = Field(max_length=MOST_ROWS, fail_fast=True)
     column: str = Field("text", description="The field that holds the text.")
 
 
@@ -88,7 +91,10 @@ def request_model(command: Command, base: type[BaseModel], form: str = "") -> ty
         if each.offer.per_request
     }
     name = f"{command.title()}{form}Request"
-    return create_model(name, __base__=base, __doc__=base.__doc__, **options)
+    row = _EXAMPLES.get(command, _TEXT)
+    example: Any = {"rows": [{"id": 1, **row}]} if issubclass(base, BatchRequest) else row
+    config = ConfigDict(json_schema_extra={"examples": [example]})
+    return create_model(name, __base__=base, __config__=config, __doc__=base.__doc__, **options)
 
 
 def answer_model(command: Command) -> type[BaseModel]:

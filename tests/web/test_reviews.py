@@ -17,6 +17,10 @@ def upload(client, name, content, **query):
     return client.post("/workbench/open", params={"name": name, **query}, content=content)
 
 
+def offered(client, name, content):
+    return [each["name"] for each in upload(client, name, content, ask=True).json()["columns"]]
+
+
 def mark(review, words, status="accepted", replacement=None):
     passage = next(each for each in review["passages"] if words in each["text"])
     start = passage["text"].index(words)
@@ -62,6 +66,33 @@ def test_an_article_that_the_user_replaced_is_not_repaired_again(client):
     assert export(client, review).text == "With one excess."
 
 
+@pytest.mark.parametrize(
+    ("text", "words", "expected"),
+    [
+        ("It was an avalanche of mail.", "a lot", "It was a lot of mail."),
+        ("An avalanche of mail came.", "plenty", "Plenty of mail came."),
+        ("The avalanche of mail came.", "a lot", "A lot of mail came."),
+        ("Read the avalanche.", "many letters", "Read the many letters."),
+        ("It was an **avalanche** of mail.", "a lot", "It was a **lot** of mail."),
+        ("It was an avalanche.", "no-win case", "It was a no-win case."),
+        ("Is Plan A avalanche?", "a risk", "Is Plan A a risk?"),
+    ],
+)
+def test_own_words_never_leave_two_articles(client, text, words, expected):
+    review = upload(client, "a.md", text.encode()).json()
+    mark(review, "avalanche", replacement=words)
+    assert export(client, review).text == expected
+
+
+def test_a_letter_that_a_tables_encoding_lacks_is_reported_with_its_row(client):
+    table = "text\nThe café’s prices soared in May.\n".encode("cp1252")
+    review = upload(client, "a.csv", table).json()
+    mark(review, "soared", replacement="went ↑")
+    assert not client.post("/workbench/edits", json=review).json()[0][0]["possible"]
+    answer = export(client, review)
+    assert answer.content == table and "line 2" in unquote(answer.headers["plainsay-warning"])
+
+
 def test_markdown_code_is_locked_and_a_change_to_it_is_reported(client):
     review = upload(client, "a.md", b"Prices **soared** in `flood` mode.\n").json()
     [passage] = review["passages"]
@@ -70,7 +101,9 @@ def test_markdown_code_is_locked_and_a_change_to_it_is_reported(client):
     mark(review, "flood", replacement="lot")
     answer = export(client, review)
     assert answer.text == "Prices **rose** in `flood` mode.\n"
-    assert unquote(answer.headers["plainsay-warning"]).endswith("were not made: flood.")
+    assert unquote(answer.headers["plainsay-warning"]).endswith("“flood” in paragraph 1.")
+    [edits] = client.post("/workbench/edits", json=review).json()
+    assert [edit["possible"] for edit in edits] == [True, False]
 
 
 def test_word_files_get_tracked_changes(client):
@@ -89,7 +122,7 @@ def test_word_files_get_tracked_changes(client):
 
 def test_a_table_asks_for_its_column_and_keeps_the_others(client):
     table = b"id;asked;said\n1;What did prices do?;They soared in May.\n2;And then what?;=1 + 1\n"
-    assert upload(client, "a.csv", table).json()["columns"] == ["id", "asked", "said"]
+    assert offered(client, "a.csv", table) == ["asked", "said"]
     review = upload(client, "a.csv", table, column="said").json()
     mark(review, "soared", replacement="rose")
     assert export(client, review).content == table.replace(b"soared", b"rose")
@@ -97,7 +130,7 @@ def test_a_table_asks_for_its_column_and_keeps_the_others(client):
 
 def test_a_table_with_no_header_keeps_its_first_row(client):
     table = b"1,Who did what then?,It soared in May.\n2,And what came next?,It fell in June.\n"
-    assert upload(client, "a.csv", table).json()["columns"][2] == "column 3"
+    assert "column 3" in offered(client, "a.csv", table)
     review = upload(client, "a.csv", table, column="column 3").json()
     assert "no header" in review["passages"][-1]["error"]
     mark(review, "soared", replacement="rose")
@@ -111,9 +144,9 @@ def test_a_workbook_offers_each_sheets_columns(client):
         sheet.append([f"{title} id", "said"])
         sheet.append([1, text])
     book.save(saved := io.BytesIO())
-    offered = upload(client, "a.xlsx", saved.getvalue()).json()["columns"]
-    assert offered == ["Spring!Spring id", "Spring!said", "Autumn!Autumn id", "Autumn!said"]
-    text, note = upload(client, "a.xlsx", saved.getvalue(), column=offered[3]).json()["passages"]
+    columns = offered(client, "a.xlsx", saved.getvalue())
+    assert columns == ["Spring!said", "Autumn!said"]
+    text, note = upload(client, "a.xlsx", saved.getvalue(), column=columns[1]).json()["passages"]
     assert text["text"] == "It fell in October." and "'Spring'" in note["error"]
 
 
@@ -154,7 +187,7 @@ def test_a_saved_review_reopens_under_any_name(client, encoding):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda review: review.update(version=2), "format version 2"),
+        (lambda review: review.update(version=3), "format version 3"),
         (lambda review: review.pop("file"), "file: Field required"),
         (lambda review: review["passages"][0]["marks"][0].update(end=99), "leaves the text"),
         (lambda review: review["passages"][0]["marks"][0].pop("replacement"), "needs a replace"),
@@ -208,11 +241,16 @@ def test_a_file_that_cannot_be_opened_is_explained(client, name, content, cause)
 
 def test_own_words_are_graded_in_their_sentence(client):
     text = "It rained. Then came a flood of mail. We read it."
-    body = {"text": text, "start": 23, "end": 28, "replacements": ["excess", "lot"]}
-    graded = client.post("/workbench/grades", json=body).json()
-    candidates = [each["candidate"] for each in graded]
-    assert candidates == ["Then came an excess of mail.", "Then came a lot of mail."]
-    assert client.post("/workbench/grades", json={**body, "end": 99}).status_code == 422
+    body = {"text": text, "start": 23, "end": 28, "replacement": "excess"}
+    graded = client.post("/workbench/grade", json=body).json()
+    assert graded["candidate"] == "Then came an excess of mail."
+    assert client.post("/workbench/grade", json={**body, "end": 99}).status_code == 422
+
+
+def test_a_setting_that_this_server_cannot_offer_is_left_out(client):
+    body = {"texts": ["A flood, a fox."], "settings": {"sensitivity": 0, "deep": True}}
+    [reading] = client.post("/workbench/read", json=body).json()
+    assert [each["lemma"] for each in reading["marks"]] == ["fox"]
 
 
 def test_only_the_changes_that_rewrite_would_make_are_safe(client):

@@ -12,33 +12,49 @@ from plainsay.errors import InputError
 from plainsay.formats.documents.document import Document
 from plainsay.formats.reading import Record, read_document, read_records
 from plainsay.formats.sources import TABLE_KINDS, Say, Source, open_text
-from plainsay.formats.tables.scanning import column_choices
 from plainsay.results import Metaphor
 from plainsay.text.sentences import split_sentences
-from plainsay.web.review import FORMAT, VERSION, Passage, Review, describe_invalid
+from plainsay.web.columns import ColumnNeededError, text_columns
+from plainsay.web.review import (
+    FORMAT,
+    READABLE_VERSIONS,
+    VERSION,
+    Passage,
+    Review,
+    describe_invalid,
+)
 
 MOST_CHARACTERS = 2_000_000
 MOST_PASSAGES = 50_000
 _PASSAGE_CHARACTERS = 2000
-_LINE_BREAK = re.compile(r"[\r\n\u2029]")
+_LINE_BREAK = re.compile(r"\r\n|[\r\n\u2029]")
 _USE_THE_COMMAND = "Open a part of it, or use `plainsay explain --input`."
 
 
-class ColumnNeededError(InputError):
-    """The page offers the `columns` to choose from."""
-
-    def __init__(self, message: str, columns: list[str]) -> None:
-        super().__init__(message)
-        self.columns = columns
+def most_file_bytes(most_bytes: int) -> int:
+    """A review must fit one request, with the file in base64, its text and its meanings."""
+    return most_bytes // 4
 
 
-def open_review(name: str, data: bytes, column: str | None, most_bytes: int) -> Review:
-    """`most_bytes` is the size of the largest request, which a review must fit."""
-    if saved := _read_saved(Source.upload(name, data), most_bytes):
+def open_review(
+    name: str, data: bytes, column: str | None, most_bytes: int, ask: bool = False
+) -> Review:
+    """A saved review as it is, or a new one of any other file.
+
+    Args:
+        name: The file's name, whose extension says its format.
+        data: Its content.
+        column: For a table, the column that holds the text.
+        most_bytes: The size of the largest request.
+        ask: Never guess between a table's columns of words.
+    """
+    source = replace(Source.upload(name, data), say=lambda note: None)
+    if saved := _read_saved(source, most_bytes):
         return saved
-    # The review holds the file in base64, and its text and meanings as well.
-    if len(data) > most_bytes // 4:
-        raise InputError(f"{name} is over {most_bytes / 4e6:g} MB. {_USE_THE_COMMAND}")
+    if len(data) > (limit := most_file_bytes(most_bytes)):
+        raise InputError(f"{name} is over {limit / 1e6:g} MB. {_USE_THE_COMMAND}")
+    if ask and source.kind in TABLE_KINDS and len(columns := text_columns(source)) > 1:
+        raise ColumnNeededError(f"Choose the column of {name} that holds the text.", columns)
     passages: list[Passage] = []
     notes: list[str] = []
     characters = 0
@@ -72,7 +88,7 @@ def read_upload(name: str, data: bytes, column: str | None, say: Say) -> Iterato
             if number:
                 raise InputError(record.error)
             # If the table itself is unreadable, this says so. If not, the column is at fault.
-            raise ColumnNeededError(record.error, column_choices(source))
+            raise ColumnNeededError(record.error, text_columns(source))
         yield record
 
 
@@ -89,9 +105,14 @@ def _passages(number: int, record: Record) -> Iterator[Passage]:
     if error:
         yield Passage(record=number, start=0, text="", error=error, read=True)
         return
+    last = 0
     for start, end in split_passages(text):
         locked = _locked(record.document, start, end) if record.document else []
-        yield Passage(record=number, start=start, text=text[start:end], locked=locked)
+        next_line = last > 0 and len(_LINE_BREAK.findall(text, last, start)) == 1
+        yield Passage(
+            record=number, start=start, text=text[start:end], locked=locked, next_line=next_line
+        )
+        last = end
 
 
 def split_passages(text: str) -> Iterator[tuple[int, int]]:
@@ -126,10 +147,10 @@ def _read_saved(source: Source, most_characters: int) -> Review | None:
         return None
     try:
         content = json.loads(text)
-        if isinstance(content, dict) and content.get("version", VERSION) != VERSION:
+        if isinstance(content, dict) and content.get("version", VERSION) not in READABLE_VERSIONS:
             raise InputError(
                 f"{source.name} is a review of format version {content['version']!r:.20}, and "
-                f"this plainsay reads version {VERSION}. Update plainsay."
+                f"this plainsay reads up to version {VERSION}. Update plainsay."
             )
         return Review.model_validate(content)
     except ValidationError as error:

@@ -10,7 +10,9 @@ from plainsay.results import Metaphor
 from plainsay.schema import declared_fields
 
 FORMAT: Final = "plainsay-review"
-VERSION: Final = 1
+VERSION: Final = 2
+# Version 1 only lacks some fields, which take their defaults.
+READABLE_VERSIONS: Final = (1, 2)
 Offset = Annotated[int, Field(ge=0)]
 
 
@@ -40,6 +42,9 @@ class Mark(_SavedMetaphor):
     """Offsets count code points from the start of the passage.
 
     `safe` says that `rewrite` would make the change, so it is sure, and not quoted or kept.
+    `explained` is set once its meaning has been asked for. `draft` holds the user's own words,
+    and `drafting` says that they were typed after the last decision. `by_hand` is set once the
+    user has accepted or taken back a change to this very mark.
     """
 
     start: Offset
@@ -48,11 +53,16 @@ class Mark(_SavedMetaphor):
     status: Literal["open", "accepted", "kept", "dismissed"] = "open"
     replacement: str | None = None
     safe: bool = False
+    explained: bool = False
+    draft: str = ""
+    drafting: bool = False
+    by_hand: bool = False
 
     @classmethod
     def of(cls, metaphor: Metaphor, safe: bool) -> "Mark":
         saved = {name: getattr(metaphor, name) for name in _SavedMetaphor.model_fields}
-        return cls(start=metaphor.start, end=metaphor.end, origin="model", safe=safe, **saved)
+        start, end = metaphor.start, metaphor.end
+        return cls(start=start, end=end, origin="model", safe=safe, explained=True, **saved)
 
     @model_validator(mode="after")
     def _check_replacement(self) -> Self:
@@ -73,6 +83,7 @@ class Passage(Reading):
     """A paragraph, at `start` in its `record`: a table's row, or else the one document.
 
     `locked` spans hold code and links. `read` is set once the models have been asked.
+    `next_line` says that it starts on the line after the last passage, as in verse or a list.
     """
 
     record: Offset
@@ -80,6 +91,7 @@ class Passage(Reading):
     text: str
     locked: list[tuple[Offset, Offset]] = []
     read: bool = False
+    next_line: bool = False
 
     @model_validator(mode="after")
     def _check_marks(self) -> Self:
@@ -91,15 +103,23 @@ class Passage(Reading):
         return self
 
 
+class Settings(BaseModel):
+    """The options that the page sets. None leaves one as the server was started."""
+
+    sensitivity: float | None = Field(default=None, ge=0, le=1)
+    deep: bool | None = None
+
+
 class Review(BaseModel):
     """`file` is the document as it was opened, so that it can be written back in its format."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     format: Literal["plainsay-review"]
-    version: Literal[1]
+    version: Literal[1, 2]
     name: str
     column: str | None = None
+    settings: Settings = Settings()
     file: bytes
     passages: list[Passage] = Field(min_length=1)
 

@@ -5,23 +5,34 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from plainsay.errors import InputError
+from plainsay.errors import InputError, PlainsayError
 from plainsay.pipeline.context import slot_at
 from plainsay.pipeline.interpreter import Interpreter
 from plainsay.results import Explanation, Grade, Paraphrase
 from plainsay.rows import STAGES
-from plainsay.text.edits import substitute
+from plainsay.text.edits import apply_edits
+from plainsay.web.accepting import edit_with
 from plainsay.web.api import EscapedJSON
-from plainsay.web.exporting import export_annotations, export_document, one_line
-from plainsay.web.opening import ColumnNeededError, open_review
-from plainsay.web.review import Mark, Offset, Reading, Review
+from plainsay.web.columns import ColumnNeededError
+from plainsay.web.exporting import Preview, export_annotations, export_document, preview_edits
+from plainsay.web.opening import most_file_bytes, open_review
+from plainsay.web.review import Mark, Offset, Reading, Review, Settings
 from plainsay.web.schemas import Top
+
+
+class Setup(BaseModel):
+    """The server's own settings, with None for one that it cannot offer, and its limits."""
+
+    settings: Settings
+    file_bytes: int
+    request_bytes: int
 
 
 class Texts(BaseModel):
     texts: list[str]
+    settings: Settings = Settings()
 
 
 class Span(BaseModel):
@@ -30,47 +41,67 @@ class Span(BaseModel):
     end: Offset
 
 
-class MeaningsRequest(Span):
+class MeaningRequest(Span):
     top: Top
+    settings: Settings = Settings()
 
 
-class GradesRequest(Span):
-    replacements: list[str] = Field(max_length=100)
+class Meaning(BaseModel):
+    meaning: str | None
+    paraphrases: tuple[Paraphrase, ...]
+
+
+class GradeRequest(Span):
+    replacement: str
 
 
 def workbench_routes(interpreter: Interpreter, most_bytes: int) -> APIRouter:
     router = APIRouter(prefix="/workbench", include_in_schema=False)
 
+    def set_to(settings: Settings) -> Interpreter:
+        """A review may ask for more than this server offers."""
+        offered = set(_offered(interpreter).model_dump(exclude_none=True))
+        return interpreter.with_options(**settings.model_dump(include=offered, exclude_none=True))
+
+    @router.get("/setup")
+    def setup() -> Setup:
+        limit = most_file_bytes(most_bytes)
+        return Setup(settings=_offered(interpreter), file_bytes=limit, request_bytes=most_bytes)
+
     @router.post("/open")
-    async def open_file(request: Request, name: str, column: str | None = None) -> Response:
+    async def open_file(
+        request: Request, name: str, column: str | None = None, ask: bool = False
+    ) -> Response:
         data = await request.body()
         try:
-            review = await run_in_threadpool(open_review, name, data, column, most_bytes)
+            review = await run_in_threadpool(open_review, name, data, column, most_bytes, ask)
         except ColumnNeededError as error:
             return EscapedJSON({"detail": str(error), "columns": error.columns}, 422)
         return Response(review.model_dump_json(), media_type="application/json")
 
     @router.post("/read")
     def read(body: Texts) -> list[Reading]:
-        models = interpreter.versions(*STAGES["explain"])
-        answers = interpreter.explain_many(body.texts, keep_going=True)
-        return [_reading(answer, models) for answer in answers]
+        asked = set_to(body.settings)
+        models = asked.versions(*STAGES["explain"])
+        return [_reading(each, models) for each in asked.explain_many(body.texts, keep_going=True)]
 
-    @router.post("/meanings")
-    def meanings(body: MeaningsRequest) -> list[Paraphrase]:
-        return interpreter.paraphrase(body.text, body.start, body.end, top=body.top)
+    @router.post("/meaning")
+    def meaning(body: MeaningRequest) -> Meaning:
+        found = set_to(body.settings).paraphrase(body.text, body.start, body.end, top=body.top)
+        return Meaning(meaning=found.metaphor.meaning, paraphrases=tuple(found))
 
-    @router.post("/grades")
-    def grades(body: GradesRequest) -> list[Grade]:
-        """The grader compares sentences, so each replacement is first put in its own."""
+    @router.post("/grade")
+    def grade(body: GradeRequest) -> Grade:
+        """The grader compares sentences, so the replacement is first put in its own."""
         if body.end > len(body.text) or not body.text[body.start : body.end].strip():
             raise InputError("The span holds no words of the text.")
         slot = slot_at(body.text, body.start, body.end)
-        candidates = [
-            substitute(slot.text, slot.start, slot.end, one_line(words))
-            for words in body.replacements
-        ]
-        return list(interpreter.grade_many((slot.text, each) for each in candidates))
+        edit = edit_with(slot.text, slot.start, slot.end, body.replacement)
+        return interpreter.grade(slot.text, [apply_edits(slot.text, [edit])])[0]
+
+    @router.post("/edits")
+    def edits(review: Review) -> list[list[Preview]]:
+        return preview_edits(review)
 
     @router.post("/export/{kind}")
     def export(kind: Literal["document", "annotations"], review: Review) -> Response:
@@ -82,6 +113,15 @@ def workbench_routes(interpreter: Interpreter, most_bytes: int) -> APIRouter:
         return Response(made.content, headers=headers, media_type="application/octet-stream")
 
     return router
+
+
+def _offered(interpreter: Interpreter) -> Settings:
+    """`with_options` refuses `deep` if there is no such option, or its extra is not installed."""
+    try:
+        interpreter.with_options(deep=True)
+    except PlainsayError:
+        return Settings(sensitivity=interpreter.sensitivity, deep=None)
+    return Settings(sensitivity=interpreter.sensitivity, deep="deep" in interpreter.switched_on())
 
 
 def _reading(answer: Explanation | InputError, models: dict[str, str]) -> Reading:

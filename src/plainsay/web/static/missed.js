@@ -1,8 +1,9 @@
 // Marking a metaphor that the model missed: by selecting its words, or by typing them.
 
-import { byId, element, onSubmit } from "./dom.js";
+import { addMark } from "./decisions.js";
+import { askUser, byId, element, onSubmit, wordsAt } from "./dom.js";
 import { selectedRange } from "./passages.js";
-import { addMark, state } from "./review.js";
+import { holdsWork, overlap, select, state } from "./review.js";
 
 const MOST_PLACES = 8;
 const CONTEXT_WORDS = 6;
@@ -18,11 +19,16 @@ function wholeWords({ index, from, to }) {
   return last ? { index, from: words[0].index, to: last.index + last.segment.length } : null;
 }
 
-function mark({ index, from, to }) {
-  const codePoints = (length) => [...state.review.passages[index].text.slice(0, length)].length;
+async function mark({ index, from, to }) {
+  const { text, marks } = state.review.passages[index];
+  const [start, end] = [from, to].map((length) => [...text.slice(0, length)].length);
   dialog.close();
   getSelection().removeAllRanges();
-  addMark({ index, start: codePoints(from), end: codePoints(to) });
+  const worked = marks.filter((old) => overlap(old, { start, end }) && holdsWork(old));
+  if (worked[0]?.start === start && worked[0].end === end) return select({ index, start });
+  const named = worked.map((old) => `“${wordsAt(text, old)}”`).join(" and ");
+  const question = `The new mark would replace your work on ${named}.`;
+  if (!worked.length || (await askUser(question, "Replace it"))) addMark({ index, start, end });
 }
 
 /** Where the typed words occur, from the selected passage on, in any case and line wrapping. */

@@ -1,40 +1,51 @@
-// The selected metaphor: its ranked meanings, their evidence, and the user's own words.
+// The selected metaphor: its meaning, its possible replacements, and the user's own words.
 
-import { byId, counted, element, onSubmit } from "./dom.js";
+import { decide, keepDraft } from "./decisions.js";
+import { byId, counted, element, enable, onSubmit, say, wordsAt } from "./dom.js";
+import { isRefused } from "./edits.js";
+import { explain, findMoreReplacements, meaningOf, MOST_REPLACEMENTS, spanAt } from "./meanings.js";
 import { focusSelected } from "./passages.js";
-import { decide, listen, markAt, reviseMeanings, state, step } from "./review.js";
+import { listen, markAt, select, state, step } from "./review.js";
 import { ask } from "./server.js";
 
-const MORE_MEANINGS = 9; // One for each digit key.
 const PAUSE_MS = 200;
+const SECOND_TAP_MS = 500;
 const STATUS = { kept: "left as it is", dismissed: "dismissed" };
+const REFUSED =
+  "This change cannot be written into the file, as it would break formatting, code or a link, " +
+  "or the file's encoding lacks a letter. Try other words, or mark fewer.";
+const panel = byId("panel");
 const ownWords = byId("own-words");
 let drawn = null;
-let typing = null;
+let pausing = null;
 let settling = null;
 
-function selectedSpan() {
-  const { start, end } = markAt(state.selected);
-  return { text: state.review.passages[state.selected.index].text, start, end };
-}
-
-function gradeBar(grade) {
-  if (grade == null) return [];
+function bar(share, label) {
   const filled = element("span");
-  filled.style.width = `${((grade - 1) / 3) * 100}%`;
+  filled.style.width = `${share * 100}%`;
   return [
     element("span", { className: "bar" }, filled),
-    element("span", { className: "grade" }, `${grade.toFixed(1)} of 4`),
+    element("span", { className: "rating" }, label),
   ];
 }
 
-function meaning({ text, grade, evidence }, rank, mark) {
+const gradeBar = (grade) => bar((grade - 1) / 3, `${grade.toFixed(1)} of 4`);
+
+/** A graded list, as in a version 1 review, has scores that only rank and are not chances. */
+function rating({ score, grade }, mark) {
+  if (grade) return gradeBar(grade);
+  const isGraded = mark.paraphrases.some((each) => each.grade);
+  return isGraded ? [] : bar(score, `${Math.round(score * 100)}% likely`);
+}
+
+function replacement(paraphrase, rank, mark) {
+  const { text, evidence } = paraphrase;
   const button = element(
     "button",
     { ariaPressed: String(mark.replacement === text), onclick: () => decide("accepted", text) },
     element("kbd", {}, String(rank + 1)),
     element("span", { className: "words" }, text),
-    ...gradeBar(grade),
+    ...rating(paraphrase, mark),
   );
   const item = element("li", {}, button);
   if (evidence.length) {
@@ -45,75 +56,58 @@ function meaning({ text, grade, evidence }, rank, mark) {
   return item;
 }
 
-function describe(mark) {
-  const source = mark.origin === "user" ? "marked by you" : mark.sure ? "sure" : "unsure";
-  const status = mark.status === "accepted" ? `now “${mark.replacement}”` : STATUS[mark.status];
-  return [mark.kind, source, status].filter(Boolean).join(" · ");
+function describe(mark, words) {
+  const lemma = mark.lemma?.toLowerCase() === words.toLowerCase() ? "" : mark.lemma;
+  const status = mark.replacement ? `accepted “${mark.replacement}”` : STATUS[mark.status];
+  const origin = mark.origin === "user" && "marked by you";
+  return [lemma, mark.kind, origin, status].filter(Boolean).join(" · ");
+}
+
+function drawReplacements(mark) {
+  const controls = () => [...byId("replacements").querySelectorAll("button, summary")];
+  const focused = controls().indexOf(document.activeElement);
+  const items = mark.paraphrases.map((each, rank) => replacement(each, rank, mark));
+  byId("replacements").replaceChildren(...items);
+  controls()[focused]?.focus();
+  const none = mark.kind === "term" ? "plainsay never replaces a term." : "None to suggest.";
+  say("no-replacements", items.length ? "" : none);
 }
 
 function draw() {
   const mark = markAt(state.selected);
-  byId("panel").hidden = !mark;
+  panel.hidden = !mark;
   byId("nothing-selected").hidden = Boolean(mark);
-  if (mark && mark !== drawn) {
-    const { text, start, end } = selectedSpan();
-    const controls = () => [...byId("meanings").querySelectorAll("button, summary")];
-    const focused = controls().indexOf(document.activeElement);
-    byId("target").textContent = [...text].slice(start, end).join("");
-    byId("about").textContent = describe(mark);
-    byId("meanings").replaceChildren(...mark.paraphrases.map((each, n) => meaning(each, n, mark)));
-    controls()[focused]?.focus();
-    byId("keep").ariaPressed = String(mark.status === "kept");
-    byId("dismiss").ariaPressed = String(mark.status === "dismissed");
-  }
+  if (!mark) return;
+  const words = wordsAt(spanAt(state.selected).text, mark);
+  byId("target").textContent = words;
+  say("meaning", meaningOf(mark)).classList.toggle("quiet", !mark.meaning);
+  say("about", describe(mark, words));
+  say("refused", isRefused(state.selected.index, mark) ? REFUSED : "");
+  if (mark !== drawn) drawReplacements(mark);
+  byId("unused").hidden = !mark.drafting;
+  byId("keep").ariaPressed = String(mark.status === "kept");
+  byId("dismiss").ariaPressed = String(mark.status === "dismissed");
+  enable("take-back", mark.status !== "open");
   drawn = mark;
 }
 
-function note(message) {
-  Object.assign(byId("no-meanings"), { textContent: message, hidden: !message });
-}
-
-async function fetchMeanings() {
-  const { review, selected } = state;
-  const span = selectedSpan();
+async function findMore() {
+  const { selected } = state;
   const before = drawn.paraphrases.length;
+  byId("target").focus({ preventScroll: true });
   byId("more").hidden = true;
-  note("Looking for meanings…");
-  try {
-    const found = await ask("workbench/meanings", { ...span, top: MORE_MEANINGS });
-    // The meanings already shown keep their numbers.
-    reviseMeanings(review, selected.index, span, (shown) => {
-      const fresh = found.filter(({ text }) => !shown.some((old) => old.text === text));
-      return [...shown, ...fresh].slice(0, MORE_MEANINGS);
-    });
-  } finally {
-    if (state.selected === selected) note("");
+  await findMoreReplacements(selected);
+  if (state.selected === selected && drawn.paraphrases.length === before) {
+    say("no-replacements", "No more found. Type your own below.");
   }
-  if (state.selected !== selected || !drawn) return;
-  if (drawn.paraphrases.length === before) note("No more found. Type your own below.");
-  await gradeMeanings();
-}
-
-/** `explain` grades only the best few, so the rest are graded when someone looks at them. */
-async function gradeMeanings() {
-  const { review, selected } = state;
-  const span = selectedSpan();
-  const replacements = drawn.paraphrases.filter((each) => !each.grade).map((each) => each.text);
-  if (!replacements.length) return;
-  const grades = await ask("workbench/grades", { ...span, replacements });
-  const gradeOf = ({ text, grade }) => grade ?? grades[replacements.indexOf(text)]?.grade ?? null;
-  reviseMeanings(review, selected.index, span, (shown) =>
-    shown.map((each) => ({ ...each, grade: gradeOf(each) })),
-  );
 }
 
 async function gradeOwnWords() {
   const { selected } = state;
-  const replacement = ownWords.value.trim();
-  if (!replacement || !markAt(selected)) return byId("own-grade").replaceChildren();
-  const question = { ...selectedSpan(), replacements: [replacement] };
-  const [graded] = await ask("workbench/grades", question);
-  if (state.selected !== selected || ownWords.value.trim() !== replacement) return;
+  const words = ownWords.value.trim();
+  if (!words || !markAt(selected)) return;
+  const graded = await ask("workbench/grade", { ...spanAt(selected), replacement: words });
+  if (state.selected !== selected || ownWords.value.trim() !== words) return;
   const verdict = graded.is_paraphrase ? "Seems to fit" : "May change the meaning";
   byId("own-grade").replaceChildren(
     element("div", { className: "row" }, element("b", {}, verdict), ...gradeBar(graded.grade)),
@@ -121,47 +115,52 @@ async function gradeOwnWords() {
   );
 }
 
-function completeSelected() {
-  if (!drawn || !state.review) return;
-  gradeOwnWords();
-  if (drawn.paraphrases.length) gradeMeanings();
-  else fetchMeanings();
+/** A held key passes many marks. The server is asked only about the one where it stops. */
+function askAfterPause() {
+  byId("own-grade").replaceChildren();
+  clearTimeout(pausing);
+  pausing = setTimeout(() => Promise.all([explain(state.selected), gradeOwnWords()]), PAUSE_MS);
 }
 
-export function acceptMeaning(rank) {
+/** On a narrow screen the panel can open under a finger, so it ignores taps for a moment. */
+function settle() {
+  panel.classList.add("settling");
+  clearTimeout(settling);
+  settling = setTimeout(() => panel.classList.remove("settling"), SECOND_TAP_MS);
+}
+
+function start() {
+  if (panel.hidden || !document.activeElement.matches(".moves")) settle();
+  draw();
+  if (panel.hidden || state.view !== "review") return;
+  byId("details").scrollTop = 0;
+  const offered = drawn.paraphrases.some(({ text }) => text === drawn.replacement);
+  ownWords.value = drawn.draft || (offered ? "" : (drawn.replacement ?? ""));
+  byId("more").hidden = drawn.kind === "term" || drawn.paraphrases.length >= MOST_REPLACEMENTS;
+  askAfterPause();
+}
+
+export function acceptReplacement(rank) {
   const chosen = markAt(state.selected)?.paraphrases[rank];
   if (chosen) decide("accepted", chosen.text);
 }
 
-listen("open", draw);
+for (const event of ["open", "view", "select"]) listen(event, start);
 listen("change", draw);
-listen("select", () => {
-  draw();
-  note("");
-  if (!drawn) return;
-  const offered = drawn.paraphrases.some(({ text }) => text === drawn.replacement);
-  ownWords.value = offered ? "" : (drawn.replacement ?? "");
-  byId("own-grade").replaceChildren();
-  byId("more").hidden = drawn.paraphrases.length >= MORE_MEANINGS;
-  // A held key passes many marks. The server is asked only about the one where it stops.
-  clearTimeout(settling);
-  settling = setTimeout(completeSelected, PAUSE_MS);
-});
 
+ownWords.onfocus = () => ownWords.scrollIntoView({ block: "nearest" });
 ownWords.oninput = () => {
-  clearTimeout(typing);
-  byId("own-grade").replaceChildren();
-  typing = setTimeout(gradeOwnWords, PAUSE_MS);
+  keepDraft(ownWords.value);
+  askAfterPause();
 };
 onSubmit("own", () => {
-  if (ownWords.value.trim()) decide("accepted", ownWords.value.trim(), false);
+  if (ownWords.value.trim()) decide("accepted", ownWords.value.trim());
   focusSelected();
 });
-byId("more").onclick = () => {
-  focusSelected();
-  return fetchMeanings();
-};
+byId("more").onclick = findMore;
 byId("keep").onclick = () => decide("kept");
 byId("dismiss").onclick = () => decide("dismissed");
+byId("take-back").onclick = () => decide("open");
 byId("next").onclick = () => step(1);
 byId("previous").onclick = () => step(-1);
+byId("close-panel").onclick = () => select(null);

@@ -1,58 +1,70 @@
-// The tally, the progress bar, and the ways out: the document, the annotations and the review.
+// The tally, the progress bar, whether the work is kept, and the buttons for the whole document.
 
-import { byId, counted, download, showProblem, whileBusy } from "./dom.js";
-import { acceptSure, allMarks, awaitsAccepting, listen, state, undo } from "./review.js";
-import { post } from "./server.js";
+import { acceptSure, redo, sureMarks, undo } from "./decisions.js";
+import { byId, counted, enable, say } from "./dom.js";
+import { isRefused, isUndecided } from "./edits.js";
+import { allMarks, keepAgain, listen, state, step } from "./review.js";
+
+const LOST = {
+  removed: "This review was removed from the browser in another tab, and will go with this one.",
+  failed: "The browser could not keep your latest work.",
+};
+
+function tally(marks) {
+  const count = (wanted) => marks.filter(({ index, mark }) => wanted(mark, index)).length;
+  const refused = count((mark, index) => isRefused(index, mark));
+  const accepted = count((mark) => mark.replacement) - refused;
+  const failed = state.review.passages.filter((passage) => passage.error).length;
+  const decisions = [
+    `${accepted.toLocaleString("en")} accepted`,
+    `${count(isUndecided).toLocaleString("en")} to review`,
+    refused && `${counted(refused, "change")} cannot be made`,
+  ];
+  const parts = [
+    counted(count((mark) => mark.status !== "dismissed"), "metaphor"),
+    ...(state.view === "review" ? decisions : []),
+    failed && `${counted(failed, "passage")} not read`,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
 
 function draw() {
-  const { passages } = state.review;
-  const marks = allMarks().map(({ mark }) => mark);
-  const having = (status) => marks.filter((mark) => mark.status === status).length;
+  const { name, column, passages } = state.review;
+  const marks = allMarks();
   const read = passages.filter((passage) => passage.read).length;
-  const failed = passages.filter((passage) => passage.error).length;
-  const parts = [
-    counted(marks.length - having("dismissed"), "metaphor"),
-    `${having("accepted").toLocaleString("en")} accepted`,
-    `${having("open").toLocaleString("en")} to review`,
-  ];
-  if (failed) parts.push(`${counted(failed, "passage")} not read`);
   const done = read === passages.length;
-  Object.assign(byId("tally"), { textContent: parts.join(" · "), ariaBusy: String(!done) });
+  byId("name").textContent = column ? `${name} · ${column}` : name;
+  Object.assign(byId("tally"), { textContent: tally(marks), ariaBusy: String(!done) });
   Object.assign(byId("progress"), { max: passages.length, value: read, hidden: done });
-  byId("accept-sure").disabled = !marks.some(awaitsAccepting);
-  byId("undo").disabled = !state.history.length;
+  enable("next-undecided", marks.some(({ index, mark }) => isUndecided(mark, index)));
+  enable("accept-sure", sureMarks().length);
+  byId("accept-sure").title = done
+    ? "Quotations, terms and changes that you took back are left alone"
+    : "This waits until the whole document has been read";
+  enable("undo", state.history.undo.length);
+  enable("redo", state.history.redo.length);
   const models = new Set(passages.flatMap((passage) => Object.values(passage.models)));
   byId("models").textContent = [...models].join(" · ");
   drawSaved();
 }
 
 function drawSaved() {
-  byId("saved").textContent = state.unsaved ? "Saving…" : "Kept in this browser";
+  const kept = state.writing ? "Saving…" : "Kept in this browser";
+  say("saved", state.lost ? "Not kept" : kept);
+  say("lost-text", LOST[state.lost] ?? "");
+  byId("lost").hidden = !state.lost;
 }
 
-const exportAs = (kind) =>
-  whileBusy(async () => {
-    const response = await post(`workbench/export/${kind}`, state.review);
-    const name = response.headers.get("Content-Disposition").split("''")[1];
-    download(decodeURIComponent(name), await response.blob());
-    showProblem(decodeURIComponent(response.headers.get("Plainsay-Warning")));
-  });
+export const nextUndecided = () => step(1, isUndecided);
 
-/** Made in the page, so that work can be saved even when the server has stopped. */
-function saveReview() {
-  const stem = state.review.name.replace(/\.[^.]*$/, "");
-  const file = new Blob([JSON.stringify(state.review)], { type: "application/json" });
-  download(`${stem}.review.json`, file);
-}
-
-listen("open", () => {
-  byId("name").textContent = state.review.name;
-  draw();
-});
-listen("change", draw);
+for (const event of ["open", "view", "change"]) listen(event, draw);
 listen("saved", drawSaved);
+addEventListener("beforeunload", (event) => state.lost && event.preventDefault());
+byId("keep-again").onclick = () => {
+  byId("passages").focus({ preventScroll: true });
+  return keepAgain();
+};
+byId("next-undecided").onclick = nextUndecided;
 byId("accept-sure").onclick = acceptSure;
 byId("undo").onclick = undo;
-byId("save-review").onclick = saveReview;
-byId("export-document").onclick = () => exportAs("document");
-byId("export-annotations").onclick = () => exportAs("annotations");
+byId("redo").onclick = redo;

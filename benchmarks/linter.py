@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from inputs import speeches
+from inputs import speech_rows
 
 from plainsay.models.manifest import cache_folder
 from plainsay.text.sentences import split_sentences
@@ -24,7 +24,7 @@ FILES, PARAGRAPHS_A_FILE, OPEN_PARAGRAPHS, EDITS = 500, 8, 60, 20
 
 def paragraphs(data: Path) -> list[str]:
     """Of three sentences each."""
-    text = " ".join(" ".join(speeches(data)[:6]).split())
+    text = " ".join(" ".join(row["text"] for row in speech_rows(data, 7)[:6]).split())
     sentences = [text[start:end] for start, end in split_sentences(text)]
     return [" ".join(sentences[at : at + 3]) for at in range(0, len(sentences), 3)]
 

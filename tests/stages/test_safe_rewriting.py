@@ -78,8 +78,7 @@ def test_ordinary_prose_is_rewritten(text):
         "We loved it #hurdle",
         "She works at Hurdle as a clerk.",
         "Hurdle Group hired her.",
-        "Why Fees Skyrocketed Last Year",
-        "Why fees skyrocketed\n\nNobody knows.",
+        "The Last Hurdle",
         "The backbone carries the traffic.",
         "This lowest return is called a hurdle in finance.",
         "A hurdle is a rate of return.",
@@ -101,13 +100,19 @@ def test_negation_must_survive(offered, made):
     assert bool(edited("It was no picnic.", **stages)) is made
 
 
+def test_a_headline_is_rewritten_as_its_sentence_would_be():
+    rewritten = interpreter().rewrite("Fees skyrocketed again")
+    assert rewritten != "Fees skyrocketed again"
+    assert interpreter().rewrite("Fees Skyrocketed Again") == rewritten.title()
+
+
 def test_a_replacement_does_not_repeat_its_neighbour():
     word = interpreter().rewrite("It was one hurdle.").removeprefix("It was one ").rstrip(".")
     assert edited(f"It was one {word}, one hurdle.") == []
 
 
 def test_edits_in_one_sentence_are_judged_together():
-    text = "Fees skyrocketed in the north of the country, which was a hurdle."
+    text = "Fees skyrocketed in the north of the country, which was one hurdle."
     assert edited(text) == ["skyrocketed", "hurdle"]
     first = interpreter().explain(text).edits[0].replacement
     result = interpreter(judge=Agrees(objects_to=first)).explain(text)

@@ -81,3 +81,23 @@ def test_the_tables_say_what_their_source_does():
     for word in source.headwords()[::20]:
         assert listed_lemmas(word) == source.lemminflect.getAllLemmas(word)
         assert listed_forms(word) == source.forms_of(word)
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "a OneNote page",
+        "an onerous job",
+        "an MRI scan",
+        "a UN vote",
+        "a NATO base",
+        "an 18% rise",
+        "a 180 turn",
+        "a SAD DAY",
+        "an X-ray",
+        "an HTML page",
+    ],
+)
+def test_the_article_goes_by_the_sound_of_names_abbreviations_and_numbers(phrase):
+    article, _, rest = phrase.partition(" ")
+    assert indefinite_article(rest) == article

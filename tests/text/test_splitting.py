@@ -118,3 +118,18 @@ def test_odd_english_is_accepted():
         "kubectl exec stdin tty",
     ]
     assert [require_english(text) for text in texts] == [None] * len(texts)
+
+
+def test_ligatures_and_words_broken_across_lines_read_as_the_plain_words():
+    text = "A ﬁerce, well-\nknown de-\r\nbate ﬂared."
+    words = split_words(text)
+    assert [word.text for word in words] == [
+        "A",
+        "fierce",
+        ",",
+        "well-known",
+        "debate",
+        "flared",
+        ".",
+    ]
+    assert text[words[4].start : words[4].end] == "de-\r\nbate"

@@ -59,7 +59,8 @@ def _evenly(sentences: list[Sentence]) -> Iterator[Passage]:
 def _split_hashtags(words: list[Word]) -> list[Word]:
     split = words[:1]
     for before, word in pairwise(words):
-        if before.text != "#" or before.end != word.start or not word.text.isascii():
+        as_written = word.text.isascii() and len(word.text) == word.end - word.start
+        if before.text != "#" or before.end != word.start or not as_written:
             split.append(word)
             continue
         parts = _run_together().get(word.text.lower()) or _CAMEL_CASE.findall(word.text)

@@ -10,7 +10,8 @@ from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.models.network import apply_head, sigmoid
 from plainsay.protocols import Slot
-from plainsay.text.words import first_words, last_words, plain
+from plainsay.text.capitals import is_title_case
+from plainsay.text.words import first_words, last_words, plain, split_words
 
 # The columns of the network's output.
 MEANS, HARMLESS, RIGHT = range(3)
@@ -63,7 +64,7 @@ class JudgeEncoder:
         return [self._open, *(before + rest)[:_LONGEST_CONTEXT], self._close]
 
     def _ids(self, text: str) -> list[int]:
-        text = plain(text.lower() if text.isupper() else text)
+        text = plain(text.lower() if is_title_case(split_words(text)) else text)
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
         return ids
 

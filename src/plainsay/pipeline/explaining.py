@@ -131,7 +131,7 @@ class Explainer:
 
 
 def _trust(candidate: Paraphrase, best: Chosen) -> float:
-    return best.chance**0.25 if candidate.grade is None else 1.0
+    return best.chance**0.5 if candidate.grade is None else 1.0
 
 
 def _can_guess(figure: Figure) -> bool:

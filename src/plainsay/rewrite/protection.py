@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from plainsay.protocols import Figure, Slot
+from plainsay.protocols import Figure
 from plainsay.results import Metaphor
 from plainsay.text.capitals import is_title_case
 from plainsay.text.function_words import FUNCTION_WORDS
@@ -42,12 +42,12 @@ class Protection:
         self._text, self._figures = text, figures
 
     def is_off_limits(self, figure: Figure) -> bool:
-        """Whether nothing may be changed or added here: a quotation, a heading or markup."""
+        """Whether nothing may be changed or added here: a name, a quotation or markup."""
         start, end = figure.metaphor.start, figure.metaphor.end
         starts, ends = self._off_limits
         following = bisect_right(ends, start)
         inside = following < len(starts) and starts[following] < end
-        return inside or bool(_MARKUP.search(figure.metaphor.text)) or _is_a_name(figure.slot)
+        return inside or bool(_MARKUP.search(figure.metaphor.text)) or _is_a_name(figure)
 
     def is_a_term(self, metaphor: Metaphor) -> bool:
         return metaphor.kind == "term" or metaphor.lemma in self._terms
@@ -73,7 +73,7 @@ class Protection:
             for f in self._figures
         }
         code = [span for start, end in near for span in identifiers(text, start, end)]
-        return _merged([*quotations(text), *self._headings, *markup, *code])
+        return _merged([*quotations(text), *markup, *code])
 
     @cached_property
     def _terms(self) -> set[str]:
@@ -119,12 +119,23 @@ def _is_defined(figure: Figure) -> bool:
     )
 
 
-def _is_a_name(slot: Slot) -> bool:
+def _is_a_name(figure: Figure) -> bool:
     """Whether the words are a name or a title, or part of one."""
+    slot = figure.slot
     if slot.text.isupper():
         return False
-    words = split_words(slot.text, slot.start, slot.end)
-    if any(map(str.isalnum, slot.before)) or is_title_case(split_words(slot.text)):
+    words, opens = (
+        split_words(slot.text, slot.start, slot.end),
+        not any(map(str.isalnum, slot.before)),
+    )
+    if is_title_case(split_words(slot.text)):
+        # With a subject and a verb it is a headline. Otherwise it may well be a title.
+        verb = words[0].text.lower()
+        is_verb = figure.metaphor.kind in ("verb", "phrasal verb", "idiom") and "VERB" in lemmas(
+            verb
+        )
+        return opens or not is_verb or verb.endswith("ing")
+    if not opens:
         suspects = words
     elif words[0].text.isupper() and len(words[0].text) > 1:
         return True

@@ -10,6 +10,7 @@ import numpy as np
 from plainsay.protocols import Figure, Judge, Slot
 from plainsay.results import PARAPHRASE_FROM, Edit, Explanation
 from plainsay.rewrite.protection import Protection
+from plainsay.text.capitals import is_title_case, to_title_case
 from plainsay.text.edits import apply_edits, edit_for
 from plainsay.text.function_words import FUNCTION_WORDS, NEGATIONS
 from plainsay.text.words import first_words, last_words, split_words
@@ -75,7 +76,12 @@ def _best(figure: Figure) -> str:
 
 
 def _edit(text: str, figure: Figure) -> Edit:
-    return edit_for(text, figure.metaphor.start, figure.metaphor.end, _best(figure))
+    words = (
+        to_title_case(_best(figure))
+        if is_title_case(split_words(figure.slot.text))
+        else _best(figure)
+    )
+    return edit_for(text, figure.metaphor.start, figure.metaphor.end, words)
 
 
 def _plan(text: str, figures: Sequence[Figure], least: float) -> tuple[list[Figure], list[Figure]]:

@@ -36,3 +36,8 @@ def in_sentence_case(words: Sequence[Word]) -> list[str]:
 def _is_common(text: str) -> bool:
     parts = text.lower().split("-")
     return text != "I" and all(part in FUNCTION_WORDS or lemmas(part) for part in parts)
+
+
+def to_title_case(text: str) -> str:
+    words = text.split(" ")
+    return " ".join(w if w in FUNCTION_WORDS else w[:1].upper() + w[1:] for w in words)

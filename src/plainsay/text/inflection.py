@@ -21,9 +21,11 @@ TAGS = {
 }
 _UPOS_OF_TAG = {tag: upos for upos, tags in TAGS.items() for tag in tags}
 _DEGREE = {"JJR": "more", "RBR": "more", "JJS": "most", "RBS": "most"}
+# Longer ones are mostly said as words.
+_ABBREVIATION = re.compile(r"[A-Z]{2,3}(?![A-Za-z])|[A-Z](?=-|\d)|[A-Z][B-DF-HJ-NP-TV-Z]{3,}\b")
 _VOWEL_SOUND = re.compile(
-    r"(?!eu|ewe|on(?:c?e\b|e-)|u(?:ni(?![mnd])|nanim|[bkrstv][aeiou]))[aeiou]"
-    r"|heir|hono|honest|hour",
+    r"(?!eu|ewe|on(?:ce\b|e(?!r(?:ous)|ir))|u(?:ni(?![mnd])|nanim|[bkrstv][aeiou]))[aeiou]"
+    r"|heir|hono|honest|hour|8|1[18](?:\d{3})*(?!\d)",
     re.IGNORECASE,
 )
 
@@ -88,4 +90,8 @@ def match_case(replacement: str, original: str) -> str:
 
 
 def indefinite_article(phrase: str) -> str:
+    """By the first sound, which for an abbreviation is its first letter's name."""
+    letters = _ABBREVIATION.match(phrase)
+    if letters and not lemmas(letters[0].lower()):
+        return "an" if phrase[0] in "AEFHILMNORSX" else "a"
     return "an" if _VOWEL_SOUND.match(phrase) else "a"

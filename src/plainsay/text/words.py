@@ -3,17 +3,24 @@
 import re
 from typing import NamedTuple
 
+from plainsay.text.morphology import listed_lemmas
+
 _LETTER = r"[\w\u0300-\u036f\u00ad]"
 _CLITIC = rf"(?:n['’]t|['’](?:s|re|ve|ll|d|m))(?!{_LETTER})"
 _STEM = rf"(?:(?!{_CLITIC}){_LETTER})+"
+_BROKEN = r"(?-i:(?<=[a-z])[-‐\u00ad][ \t]?\r?\n[ \t]*(?=[a-z]))"
 _TOKEN = re.compile(
-    rf"{_CLITIC}|{_STEM}(?:(?:[-‐‑]|(?!{_CLITIC})['’]|(?<=\d)[.,](?=\d)){_STEM})*|\S", re.IGNORECASE
+    rf"{_CLITIC}|{_STEM}(?:(?:{_BROKEN}|[-‐‑]|(?!{_CLITIC})['’]|(?<=\d)[.,](?=\d)){_STEM})*|\S",
+    re.IGNORECASE,
 )
-_PLAIN = str.maketrans("‘’“”‐‑", "''\"\"--", "\u00ad")
+_PLAIN = str.maketrans("‘’“”‐‑", "''\"\"--", "\u00ad") | str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+)
+_BROKEN_WORD = re.compile(rf"\b(\w+){_BROKEN}(\w+)")
 
 
 class Word(NamedTuple):
-    """`text` has straight quotes and hyphens, whatever stands at `start:end`."""
+    """`text` is in its `plain` form, whatever stands at `start:end`."""
 
     text: str
     start: int
@@ -21,14 +28,28 @@ class Word(NamedTuple):
 
 
 def plain(text: str) -> str:
-    """The text on one line, with straight quotes and hyphens."""
-    return " ".join(text.translate(_PLAIN).split())
+    """The text on one line, with straight quotes and hyphens, no ligatures and no broken words."""
+    return " ".join(_mended(text).split())
+
+
+def _mended(text: str) -> str:
+    return (_BROKEN_WORD.sub(_rejoin, text) if "\n" in text else text).translate(_PLAIN)
+
+
+def _rejoin(broken: re.Match[str]) -> str:
+    """A hyphen at the end of a line is the printer's, unless the word has one anyway."""
+    whole = (broken[1] + broken[2]).translate(_PLAIN)
+    return (
+        whole
+        if listed_lemmas(whole.lower()) or "\u00ad" in broken[0]
+        else f"{broken[1]}-{broken[2]}"
+    )
 
 
 def split_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     """Split as the VU Amsterdam corpus does: clitics apart, hyphenated words whole."""
     matches = _TOKEN.finditer(text, start, len(text) if end is None else end)
-    return [Word(match[0].translate(_PLAIN) or "-", *match.span()) for match in matches]
+    return [Word(_mended(match[0]) or "-", *match.span()) for match in matches]
 
 
 def fingerprint(text: str) -> str:

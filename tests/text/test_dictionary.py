@@ -59,6 +59,7 @@ def test_words_that_only_look_alike_do_not_match():
         ("It was a plan [cooked up] by Jo.", "cook up|p|write", "written"),
         ("The plan [cooked up] there failed.", "cook up|p|write", None),
         ("We must [put off] the trip.", "put off|p|delay", "delay"),
+        ("We have to [put off] the trip.", "put off|p|delay", "delay"),
         ("The men [put off] the trip.", "put off|p|delay", None),
         ("He [bit my head off].", "bite one's head off|v|shout at someone", None),
         ("He [led them on].", "lead someone on|v|deceive someone", "deceived them"),

@@ -1,16 +1,28 @@
 """The model-written dictionary of figures: each sense's gloss, and its safe replacements."""
 
+import threading
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from plainsay.lexicon.files import read_rows
+from plainsay.lexicon.files import read_lines
 from plainsay.text.function_words import ARTICLES, FUNCTION_WORDS, PARTICLES
 from plainsay.text.inflection import lemmas
-from plainsay.text.phrases import OBJECT, OWNER, PASSIVE, PhraseMatch, PhraseTable, phrase_parts
+from plainsay.text.phrases import (
+    OBJECT,
+    OWNER,
+    PASSIVE,
+    PhraseMatch,
+    PhraseTable,
+    phrase_parts,
+    readings,
+)
 from plainsay.text.words import Word
 
 FILES = ("phrases.txt", "words.txt")
+# A headword that starts with one of these can match without that very word.
+_OPENINGS = frozenset(["a", "an", "one", "someone"])
 UPOS_OF_CODE = {"v": "VERB", "p": "VERB", "n": "NOUN", "a": "ADJ", "r": "ADV"}
 
 
@@ -43,31 +55,57 @@ Listed = PhraseMatch[Headword]
 
 
 @cache
-def headwords() -> list[Headword]:
-    return [Headword(*row) for name in FILES for row in read_rows(name, 2)]
+def _lines() -> list[str]:
+    return sorted(line for name in FILES for line in read_lines(name))
+
+
+def headwords(prefix: str = "") -> list[Headword]:
+    """The headwords that start so, in alphabetical order. By default, all."""
+    lines = _lines()
+    first, stop = bisect_left(lines, prefix), bisect_left(lines, prefix + "\uffff")
+    return [Headword(*line.split("|", 2)) for line in lines[first:stop]]
+
+
+class _Table:
+    """Takes in a word's headwords when it first meets the word, so that plainsay starts quickly."""
+
+    def __init__(self) -> None:
+        self._phrases: PhraseTable[Headword] = PhraseTable(loose=True)
+        self._taken: set[str] = set()
+        self._lock = threading.Lock()
+        self._meet = lru_cache(maxsize=100_000)(self._take_all)
+
+    def matches(self, words: Sequence[Word]) -> list[Listed]:
+        for word in words:
+            self._meet(word.text.lower())
+        return self._phrases.matches(words)
+
+    def _take_all(self, text: str) -> None:
+        with self._lock:
+            parts = {each for part in text.split("-") for each in readings(part)}
+            for part in (parts | _OPENINGS) - self._taken:
+                for end in (" ", "-", "|", ",", "'", "n't"):
+                    for headword in headwords(part + end):
+                        self._taken.add(part)
+                        for order in _orders(headword):
+                            self._phrases.add(order, headword)
+
+
+_TABLE = _Table()
 
 
 def look_up(words: Sequence[Word]) -> list[Listed]:
     """Every headword in a sentence, figurative there or not, longest first."""
-    return [match for match in _table().matches(words) if _is_a_form(match, words)]
+    return [match for match in _TABLE.matches(words) if _is_a_form(match, words)]
 
 
-@cache
-def _table() -> PhraseTable[Headword]:
-    table: PhraseTable[Headword] = PhraseTable(loose=True)
-    for headword in headwords():
-        parts = phrase_parts(headword.lemma)
-        table.add(parts, headword)
-        if headword.code in "vp" and len(parts) > 1:
-            for order in _other_orders(parts, headword.code):
-                table.add(order, headword)
-    return table
-
-
-def _other_orders(parts: tuple[str, ...], code: str) -> Iterator[tuple[str, ...]]:
-    """Such as "iron it out", "the beans were spilled" and "thrown to the wolves"."""
+def _orders(headword: Headword) -> Iterator[tuple[str, ...]]:
+    """Its own, and those of "iron it out", "the beans were spilled" and "thrown to the wolves"."""
+    yield (parts := phrase_parts(headword.lemma))
+    if headword.code not in "vp" or len(parts) == 1:
+        return
     verb, second, *rest = parts
-    if code == "p" and second in PARTICLES and not rest:
+    if headword.code == "p" and second in PARTICLES and not rest:
         yield verb, OBJECT, second
     elif (second in ARTICLES or second == OWNER) and rest and rest[0] not in FUNCTION_WORDS:
         yield rest[0], PASSIVE, verb, *rest[1:]

@@ -2,7 +2,7 @@
 
 from plainsay.lexicon.dictionary import Listed
 from plainsay.protocols import Slot
-from plainsay.text.function_words import ARTICLES, BE, DETERMINERS, HAVE, PARTICLES
+from plainsay.text.function_words import ARTICLES, BE, DETERMINERS, HAVE, PARTICLES, PREPOSITIONS
 from plainsay.text.inflection import indefinite_article, inflect, lemmas, match_case, possible_tags
 from plainsay.text.phrases import OBJECT, OWNER, PASSIVE, SELF
 from plainsay.text.words import Word, first_words, last_words, plain, split_words
@@ -62,7 +62,7 @@ def _verb_tags(verb: str, before: str, after: str) -> list[str]:
     """The forms that the verb may be in here. Several if its neighbours do not settle it."""
     tags = list(possible_tags(verb, "VERB"))
     previous = [word.text.lower() for word in split_words(last_words(before, 3))]
-    while previous and (previous[-1] in ("not", "n't") or set(lemmas(previous[-1])) == {"ADV"}):
+    while previous and _is_an_adverb(previous[-1]):
         previous.pop()
     last = "".join(previous[-1:])
     if "VB" in tags and (last in _BEFORE_BASE_FORM or not last):
@@ -76,6 +76,10 @@ def _verb_tags(verb: str, before: str, after: str) -> list[str]:
     return tags
 
 
+def _is_an_adverb(word: str) -> bool:
+    return word in ("not", "n't") or (word != "to" and set(lemmas(word)) == {"ADV"})
+
+
 def _filled(replacement: str, match: Listed, words: list[Word], slot: Slot) -> str | None:
     """With the words that fill the headword's slots put into the replacement's."""
     fillers = {
@@ -87,8 +91,9 @@ def _filled(replacement: str, match: Listed, words: list[Word], slot: Slot) -> s
     if not wanted <= fillers.keys():
         return None
     if OBJECT in fillers.keys() - wanted:
-        is_split_verb = match.value.code == "p"
-        if not is_split_verb or (parts[-1] in PARTICLES and fillers[OBJECT].lower() in _PRONOUNS):
+        takes_object = len(parts) == 1 or parts[-1] in PREPOSITIONS or parts[0].endswith("ly")
+        is_awkward = parts[-1] in PARTICLES and fillers[OBJECT].lower() in _PRONOUNS
+        if match.value.code != "p" or not takes_object or is_awkward:
             return None
         parts.append(OBJECT)
     return " ".join(fillers[_SLOT_OF[part]] if part in _SLOT_OF else part for part in parts)

@@ -25,7 +25,8 @@ def listed_options(slot: Slot) -> list[Option]:
     whole = [match for match in look_up(words) if _is_the_whole(match, words)]
     options: dict[str, Option] = {}
     for match in _best_of(whole, slot):
-        can_replace = len(words) > 1 or _is_of_kind(match, slot)
+        # A preposition that is left over belongs to the old verb, and may not suit the new.
+        can_replace = match.stop == len(words) and (len(words) > 1 or _is_of_kind(match, slot))
         for gloss, replacements in match.value.senses:
             fitted = [fit(each, match, words, slot) for each in replacements if can_replace]
             options.setdefault(gloss, Option(gloss, tuple(filter(None, fitted))))

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from plainsay.text.function_words import FUNCTION_WORDS
+from plainsay.text.function_words import ARTICLES, FUNCTION_WORDS, PREPOSITIONS
 from plainsay.text.inflection import lemmas
 from plainsay.text.words import Word
 
 _TITLE_SHARE = 0.8
 _LONGEST_ACRONYM = 4
+_SMALL = ARTICLES | PREPOSITIONS | {"and", "or"}
 
 
 def is_title_case(words: Sequence[Word]) -> bool:
@@ -40,4 +41,4 @@ def _is_common(text: str) -> bool:
 
 def to_title_case(text: str) -> str:
     words = text.split(" ")
-    return " ".join(w if w in FUNCTION_WORDS else w[:1].upper() + w[1:] for w in words)
+    return " ".join(w if w in _SMALL else w[:1].upper() + w[1:] for w in words)

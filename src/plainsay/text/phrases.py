@@ -124,7 +124,8 @@ def _can_vary(parts: tuple[str, ...]) -> bool:
 
 
 @lru_cache(maxsize=100_000)
-def _readings(text: str) -> tuple[str, ...]:
+def readings(text: str) -> tuple[str, ...]:
+    """The parts of a phrase that a lower-case word can be."""
     known = [base for bases in lemmas(text).values() for base in bases]
     guessed = [text.removesuffix("s")] if len(text) > 3 else []
     return tuple(dict.fromkeys(["a" if text == "an" else text, *(known or guessed)]))
@@ -133,10 +134,10 @@ def _readings(text: str) -> tuple[str, ...]:
 def _after_word(node: _Node, text: str) -> list[_Node]:
     """The nodes that a word leads to. Each part of a hyphenated word is a step."""
     if "-" not in text:
-        return [node[reading] for reading in _readings(text) if reading in node]
+        return [node[reading] for reading in readings(text) if reading in node]
     nodes = [node]
     for part in text.split("-"):
-        nodes = [each[key] for each in nodes for key in _readings(part) if key and key in each]
+        nodes = [each[key] for each in nodes for key in readings(part) if key and key in each]
     return nodes
 
 

@@ -37,18 +37,24 @@ class StatusLine(Progress):
         self._width = 0
 
     @contextmanager
-    def reporting(self, output: Path | None) -> Iterator[None]:
-        """Draw while a job runs, then say how it ended and set the exit status."""
+    def drawing(self, journal_of: Path | None) -> Iterator[None]:
+        """Draw while a job runs. If it is stopped, it can resume that output."""
         if not self._quiet:
             threading.Thread(target=self._draw, daemon=True).start()
         try:
             yield
         except KeyboardInterrupt:
-            resumes = self.done and not is_stream(output)
+            resumes = self.done and not is_stream(journal_of)
             self.say("Stopped." + " Run the same command again to resume." * bool(resumes))
             sys.exit(_INTERRUPTED)
         finally:
             self.hide()
+
+    @contextmanager
+    def reporting(self, output: Path | None, resumes: bool = True) -> Iterator[None]:
+        """Draw while a job runs, then say how it ended and set the exit status."""
+        with self.drawing(output if resumes else None):
+            yield
         if self.failed:
             cut = ", ".join(self.unfinished)
             rest = f"The end of {cut} was not read." if cut else "The rest were done."
@@ -61,6 +67,12 @@ class StatusLine(Progress):
         self._resumed += resumed
         self._words += 0 if resumed else len(result.text.split())
         super().count(result, resumed=resumed)
+
+    def add(self, words: int | None) -> None:
+        """Count a text that has no result of its own. One with no `words` failed."""
+        self.done += 1
+        self.failed += words is None
+        self._words += words or 0
 
     def say(self, message: str) -> None:
         with self._drawing:

@@ -21,7 +21,7 @@ from plainsay.models.manifest import STAGES
 from plainsay.pipeline.glossary import Glossary
 from plainsay.pipeline.options import Options
 from plainsay.results import Command
-from plainsay.schema import Schema
+from plainsay.schema import Row, Schema
 from plainsay.text.checks import MOST_CHARACTERS
 
 # Writes results for a person to read. The flag says that the input is one text.
@@ -40,14 +40,14 @@ class OutputError(PlainsayError, OSError):
 
 @dataclass(frozen=True)
 class Output:
-    """`single` says that the input is one text, not a collection."""
+    """`single` says that the input is one text. A report states the `settings`."""
 
     schema: Schema
     format: str
     path: Path | None
     single: bool
     by: str | None
-    versions: dict[str, str]
+    settings: Row
     view: View | None = None
     say: Say = warn
 
@@ -64,9 +64,9 @@ class Output:
 
                 write_cards(file, results)
             elif self.format == "html":
-                from plainsay.formats.output.report import write_report
+                from plainsay.study.report import write_report
 
-                write_report(file, results, self.versions, self.by)
+                write_report(file, results, self.settings, self.by)
             elif self.format == "text" and self.schema.command == "rewrite":
                 writing.write_rewritten(file, results)
             elif self.format == "text":

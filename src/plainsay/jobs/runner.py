@@ -147,14 +147,17 @@ def _watched(source: Source, files: Files, left_out: list[str]) -> Source:
 
 
 def _output(job: Job, chosen: str, single: bool) -> Output:
-    versions = job.versions() if chosen == "html" else {}
+    settings: Row = {}
+    if chosen == "html":
+        settings = {"models": job.versions(), "all_words": job.task.all_words}
+        settings |= {name: getattr(job.interpreter, name) for name in ("sensitivity", "domains")}
     return Output(
         job.schema,
         chosen,
         job.files.path,
         single,
         job.files.by,
-        versions,
+        settings,
         job.view,
         job.progress.say,
     )

@@ -15,6 +15,7 @@ from plainsay.pipeline.interpreter import Interpreter
 from plainsay.web.api import EscapedJSON, api_routes
 from plainsay.web.guard import Guard
 from plainsay.web.review import describe_invalid
+from plainsay.web.study_api import add_study_routes
 from plainsay.web.workbench import workbench_routes
 
 _STATIC = Path(__file__).parent / "static"
@@ -49,7 +50,9 @@ def create_app(
         favicon_url="static/icon.svg",
         exception_handlers={PlainsayError: _on_error, RequestValidationError: _on_invalid},
     )
-    app.include_router(api_routes(interpreter))
+    api = api_routes(interpreter)
+    add_study_routes(api, interpreter)
+    app.include_router(api)
     app.include_router(workbench_routes(interpreter, most_bytes))
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.add_middleware(Guard, names=allowed_hosts, most_bytes=most_bytes)

@@ -56,7 +56,7 @@ def show_pair(
     if detailed:
         added["trace"] = _trace_fields(trace)
     result = RowResult("text", "text", fields, "text", added)
-    Output(schema, chosen, path, single=True, by=None, versions={}).write([result])
+    Output(schema, chosen, path, single=True, by=None, settings={}).write([result])
 
 
 def _lines(trace: Trace, top: int, detailed: bool, inflect: Callable[[str], str]) -> Iterator[str]:

@@ -23,11 +23,8 @@ with (
         page.get_by_label("Review and rewrite").check()
         page.get_by_role("button", name="Try an example").click()
         page.locator("#tally[aria-busy=false]").wait_for()
-        page.locator("#passages .mark", has_text="soared").click()
-        page.keyboard.type("erisen fast\n")
-        page.locator("#passages .mark", has_text="towel").click()
-        page.keyboard.type("egave in")
-        page.locator("#own-grade b").wait_for()
+        page.get_by_role("button", name="Accept all sure").click(force=True)
+        page.keyboard.type("k")
         page.screenshot(path=Path(__file__).with_name("workbench.png"))
     finally:
         server.terminate()

@@ -67,6 +67,8 @@ class ListedWords(Options):
         if meaning and "deep" in self.switched_on():
             meaning += ", deep down"
         marked = Metaphor(start, end, text[start:end], 1, 0, "word", ranked, meaning=meaning)
+        if self.domains:
+            marked = replace(marked, source_domain="height", target_domain="money")
         return Paraphrases(marked)
 
     def grade(self, text, candidates):
@@ -102,9 +104,8 @@ class ListedWords(Options):
         def explained(metaphor):
             found = self.paraphrase(text, metaphor.start, metaphor.end).metaphor
             sure = metaphor.text not in ("fox", "mouse")
-            return replace(
-                metaphor, paraphrases=found.paraphrases[:-1], meaning=found.meaning, sure=sure
-            )
+            own = {name: getattr(metaphor, name) for name in ("score", "novelty", "kind", "lemma")}
+            return replace(found, paraphrases=found.paraphrases[:-1], sure=sure, **own)
 
         metaphors = tuple(map(explained, self._find(text)))
         edits = [edit_for(text, m.start, m.end, m.paraphrases[0].text) for m in metaphors if m.sure]

@@ -129,7 +129,7 @@ class Corpus:
         for source in sources:
             review = read_review(source)
             self.provenance.reviews.append(review.annotator or source.name)
-            models = {k: v for k, v in review.models.items() if k in ("finder", "domains")}
+            models = {k: v for k, v in review.models.items() if k in ("finder", "tagger")}
             self.provenance.add_settings({"models": models, "sensitivity": review.sensitivity})
             if review.unread:
                 unread = count_of(review.unread, "passage")

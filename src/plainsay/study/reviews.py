@@ -20,7 +20,6 @@ _FORMAT = re.compile(r'"format"\s*:\s*"plainsay-review"')
 _VERSIONS = (1, 2)
 _SNIFFED_CHARACTERS = 4096
 _KEPT = ("lemma", "kind", "meaning", "source_domain", "target_domain", "note")
-_CODED = ("source_domain", "target_domain", "note")
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Reviewed:
     Args:
         marked: Its marks that stand. Passages that were never read are blanked out.
         whole: All its text without spaces, by which it is known in another file.
-        changes: The marks that the reviewer dismissed, added or gave domains or a note.
+        changes: All its marks, dismissed ones included.
     """
 
     marked: Marked
@@ -48,10 +47,10 @@ class Reviewed:
                     "differently. Study the review by itself."
                 )
             under = [each for each in marks if each["start"] < end and start < each["end"]]
-            marks = [each for each in marks if each not in under]
-            if change["status"] != "dismissed":
-                same = next((m for m in under if (m["start"], m["end"]) == (start, end)), {})
-                marks.append(same | _standing(change))
+            same = next((m for m in under if (m["start"], m["end"]) == (start, end)), {})
+            if same or _is_the_reviewers(change):
+                marks = [each for each in marks if each not in under]
+                marks += [same | _standing(change)] * (change["status"] != "dismissed")
         return replace(marked, marks=sorted(marks, key=lambda mark: mark["start"]))
 
 
@@ -117,7 +116,7 @@ def _parse(name: str, review: dict[str, Any]) -> SavedReview:
         marks = list(_marks(passages))
         marked.marks.extend(_standing(mark) for mark in marks if mark["status"] != "dismissed")
         whole = without_spaces("".join(passage["text"] for passage in passages))
-        texts.append(Reviewed(marked, whole, list(filter(_is_changed, marks))))
+        texts.append(Reviewed(marked, whole, marks))
     return SavedReview(
         annotator, texts, models, review.get("settings", {}).get("sensitivity"), unread
     )
@@ -159,11 +158,13 @@ def _marks(passages: list[Row]) -> Iterator[Row]:
             yield {"status": "open", **mark, **place}
 
 
-def _is_changed(mark: Row) -> bool:
-    return mark["status"] == "dismissed" or mark["origin"] == "user" or any(map(mark.get, _CODED))
+def _is_the_reviewers(mark: Row) -> bool:
+    """A mark that a model made, and nobody touched, is no reason to add one elsewhere."""
+    is_coded = mark.get("coded") or mark.get("note")
+    return bool(is_coded or mark["status"] == "dismissed" or mark.get("origin") == "user")
 
 
 def _standing(mark: Row) -> Row:
     return {name: mark[name] for name in ("start", "end", "text")} | {
-        name: mark[name] for name in _KEPT if mark.get(name)
+        name: mark[name] for name in _KEPT if mark.get(name) or name in mark.get("coded", ())
     }

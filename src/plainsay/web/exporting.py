@@ -1,4 +1,4 @@
-"""From a review to a file: the rewritten document, or token labels to train on."""
+"""From a review to a file: the rewritten document, or its marks for training or INCEpTION."""
 
 import io
 from collections import defaultdict
@@ -9,6 +9,7 @@ from plainsay.formats.conll import format_conll
 from plainsay.formats.sources import Source
 from plainsay.formats.tables.editing import edit_table
 from plainsay.results import Edit
+from plainsay.study import Corpus, inception_archive
 from plainsay.web.opening import text_of
 from plainsay.web.placing import plan_changes, read_file
 from plainsay.web.review import Review
@@ -51,6 +52,13 @@ def export_annotations(review: Review) -> Export:
     return Export(f"{PurePath(review.name).stem}.conll", content.encode(), warning)
 
 
+def export_inception(review: Review) -> Export:
+    notes: list[str] = []
+    saved = Source(review.name, "json", review.model_dump_json().encode())
+    content = inception_archive(Corpus([saved], say=notes.append).texts())
+    return Export(f"{PurePath(review.name).stem}.inception.zip", content, " ".join(notes))
+
+
 def export_document(review: Review) -> Export:
     """The user's file, with only the accepted replacements changed."""
     records = read_file(review.name, review.file, review.column)
@@ -86,3 +94,10 @@ def preview_edits(review: Review) -> list[list[Preview]]:
             Preview(**asdict(change.edit), accepted=accepted, possible=possible)
         )
     return previews
+
+
+EXPORTS = {
+    "document": export_document,
+    "annotations": export_annotations,
+    "inception": export_inception,
+}

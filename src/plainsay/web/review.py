@@ -44,7 +44,8 @@ class Mark(_SavedMetaphor):
     `safe` says that `rewrite` would make the change, so it is sure, and not quoted or kept.
     `explained` is set once its meaning has been asked for. `draft` holds the user's own words,
     and `drafting` says that they were typed after the last decision. `by_hand` is set once the
-    user has accepted or taken back a change to this very mark.
+    user has accepted or taken back a change to this very mark. `coded` names the domains that
+    the user gave it.
     """
 
     start: Offset
@@ -57,6 +58,8 @@ class Mark(_SavedMetaphor):
     draft: str = ""
     drafting: bool = False
     by_hand: bool = False
+    coded: list[Literal["source_domain", "target_domain"]] = []
+    note: str = ""
 
     @classmethod
     def of(cls, metaphor: Metaphor, safe: bool) -> "Mark":
@@ -108,6 +111,7 @@ class Settings(BaseModel):
 
     sensitivity: float | None = Field(default=None, ge=0, le=1)
     deep: bool | None = None
+    domains: bool | None = None
 
 
 class Review(BaseModel):
@@ -118,6 +122,7 @@ class Review(BaseModel):
     format: Literal["plainsay-review"]
     version: Literal[1, 2]
     name: str
+    annotator: str = ""
     column: str | None = None
     settings: Settings = Settings()
     file: bytes

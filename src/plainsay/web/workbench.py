@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
+from plainsay.domains import SOURCE_DOMAINS, TARGET_DOMAINS
 from plainsay.errors import InputError, PlainsayError
 from plainsay.pipeline.context import slot_at
 from plainsay.pipeline.interpreter import Interpreter
@@ -16,7 +17,7 @@ from plainsay.text.edits import apply_edits
 from plainsay.web.accepting import edit_with
 from plainsay.web.api import EscapedJSON
 from plainsay.web.columns import ColumnNeededError
-from plainsay.web.exporting import Preview, export_annotations, export_document, preview_edits
+from plainsay.web.exporting import EXPORTS, Preview, preview_edits
 from plainsay.web.opening import most_file_bytes, open_review
 from plainsay.web.review import Mark, Offset, Reading, Review, Settings
 from plainsay.web.schemas import Top
@@ -26,6 +27,10 @@ class Setup(BaseModel):
     """The server's own settings, with None for one that it cannot offer, and its limits."""
 
     settings: Settings
+    domains: dict[str, dict[str, str]] = {
+        "source_domain": SOURCE_DOMAINS,
+        "target_domain": TARGET_DOMAINS,
+    }
     file_bytes: int
     request_bytes: int
 
@@ -49,6 +54,8 @@ class MeaningRequest(Span):
 class Meaning(BaseModel):
     meaning: str | None
     paraphrases: tuple[Paraphrase, ...]
+    source_domain: str | None
+    target_domain: str | None
 
 
 class GradeRequest(Span):
@@ -88,7 +95,7 @@ def workbench_routes(interpreter: Interpreter, most_bytes: int) -> APIRouter:
     @router.post("/meaning")
     def meaning(body: MeaningRequest) -> Meaning:
         found = set_to(body.settings).paraphrase(body.text, body.start, body.end, top=body.top)
-        return Meaning(meaning=found.metaphor.meaning, paraphrases=tuple(found))
+        return Meaning.model_validate(found.metaphor, from_attributes=True)
 
     @router.post("/grade")
     def grade(body: GradeRequest) -> Grade:
@@ -104,8 +111,8 @@ def workbench_routes(interpreter: Interpreter, most_bytes: int) -> APIRouter:
         return preview_edits(review)
 
     @router.post("/export/{kind}")
-    def export(kind: Literal["document", "annotations"], review: Review) -> Response:
-        made = export_document(review) if kind == "document" else export_annotations(review)
+    def export(kind: Literal["document", "annotations", "inception"], review: Review) -> Response:
+        made = EXPORTS[kind](review)
         headers = {
             "Content-Disposition": f"attachment; filename*=UTF-8''{quote(made.name, safe='')}",
             "Plainsay-Warning": quote(made.warning),
@@ -117,11 +124,12 @@ def workbench_routes(interpreter: Interpreter, most_bytes: int) -> APIRouter:
 
 def _offered(interpreter: Interpreter) -> Settings:
     """`with_options` refuses `deep` if there is no such option, or its extra is not installed."""
+    own = Settings(sensitivity=interpreter.sensitivity, domains=interpreter.domains)
     try:
         interpreter.with_options(deep=True)
     except PlainsayError:
-        return Settings(sensitivity=interpreter.sensitivity, deep=None)
-    return Settings(sensitivity=interpreter.sensitivity, deep="deep" in interpreter.switched_on())
+        return own
+    return own.model_copy(update={"deep": "deep" in interpreter.switched_on()})
 
 
 def _reading(answer: Explanation | InputError, models: dict[str, str]) -> Reading:

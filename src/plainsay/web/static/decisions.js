@@ -1,7 +1,9 @@
 // What the user decides, and the history that takes it back.
 // A swap, {index, span, marks}, puts `marks` in place of all that overlap `span`.
 
-import { allMarks, inOrder, markAt, overlap, revise, select, state, update } from "./review.js";
+import {
+  allMarks, codedIn, inOrder, markAt, overlap, revise, select, state, update,
+} from "./review.js";
 
 const MOST_STEPS = 200;
 const putting = (index, mark) => ({ index, span: mark, marks: [mark] });
@@ -14,10 +16,12 @@ function swapped(swaps) {
     const passage = passages.get(index) ?? state.review.passages[index];
     const old = passage.marks.filter((mark) => [span, ...marks].some((s) => overlap(mark, s)));
     const others = passage.marks.filter((mark) => !old.includes(mark));
-    // Words typed since then are no part of the step, so they stay.
+    // Words, domains and notes typed since then are no part of the step, so they stay.
     const withDraft = (mark) => {
       const same = old.find(({ start, end }) => start === mark.start && end === mark.end);
-      return same?.draft ? { ...mark, draft: same.draft } : mark;
+      if (!same) return mark;
+      const { draft = "", note = "", coded = [] } = same;
+      return { ...mark, ...codedIn(same), coded, note, draft: draft || (mark.draft ?? "") };
     };
     passages.set(index, { ...passage, marks: inOrder([...others, ...marks.map(withDraft)]) });
     return { index, span: { start: span.start, end: span.end }, marks: old };

@@ -2,7 +2,7 @@
 // A change of settings makes every passage unread again.
 
 import { byId } from "./dom.js";
-import { holdsWork, inOrder, listen, overlap, state, update } from "./review.js";
+import { codedIn, holdsWork, inOrder, listen, overlap, state, update } from "./review.js";
 import { ask, getSetup } from "./server.js";
 
 // The first request is small, for a quick first highlight. Later ones are larger, to batch well.
@@ -31,7 +31,10 @@ function textToRead(passages, index) {
 function merged(passage, found) {
   const withNewMeaning = (mark) => {
     const again = found.marks.find(({ start, end }) => start === mark.start && end === mark.end);
-    return again ? { ...mark, lemma: again.lemma, meaning: again.meaning, explained: true } : mark;
+    if (!again) return mark;
+    const { lemma, meaning, source_domain, target_domain } = again;
+    const named = source_domain ? { source_domain, target_domain, ...codedIn(mark) } : {};
+    return { ...mark, lemma, meaning, explained: true, ...named };
   };
   const kept = passage.marks
     .filter((mark) => mark.origin === "user" || mark.by_hand || holdsWork(mark))
@@ -81,6 +84,7 @@ async function showSettings() {
   byId("sensitivity").value = chosen?.sensitivity ?? offered.sensitivity;
   showSensitivity();
   byId("deep").checked = chosen?.deep ?? offered.deep;
+  byId("domains").checked = chosen?.domains ?? offered.domains;
   byId("deep-setting").hidden = offered.deep === null;
 }
 
@@ -96,3 +100,4 @@ byId("sensitivity").oninput = showSensitivity;
 byId("sensitivity").onchange = ({ target }) =>
   changeSettings({ sensitivity: target.valueAsNumber });
 byId("deep").onchange = ({ target }) => changeSettings({ deep: target.checked });
+byId("domains").onchange = ({ target }) => changeSettings({ domains: target.checked });

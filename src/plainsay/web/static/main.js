@@ -1,6 +1,7 @@
 // Shows the page that the address names, in the view and at the place where it was left.
 // Binds the keys.
 
+import "./coding.js";
 import { decide, redo, undo } from "./decisions.js";
 import { byId, showProblem } from "./dom.js";
 import "./finding.js";
@@ -68,7 +69,8 @@ function escape() {
 addEventListener("keydown", (event) => {
   if (!state.review || document.querySelector("dialog[open], :popover-open")) return;
   if (event.key === "Escape") return escape();
-  if (event.target === byId("own-words") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isTyping = event.target.matches?.("textarea, input:not([type])");
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
   const act = KEYS[state.view][event.key.toLowerCase()];
   if (!act) return;
   event.preventDefault();

@@ -1,6 +1,6 @@
 // What a mark means. The user's own marks, and those of an older review, get theirs when shown.
 
-import { markAt, revise, state } from "./review.js";
+import { codedIn, markAt, revise, state } from "./review.js";
 import { ask } from "./server.js";
 
 export const MOST_REPLACEMENTS = 9; // One for each digit key.
@@ -29,8 +29,9 @@ export async function explain(place) {
   const asked = markAt(place);
   if (!asked || asked.explained || asking.has(asked)) return;
   asking.add(asked);
-  await lookUp(place, ({ meaning, paraphrases }, mark) => ({
+  await lookUp(place, ({ meaning, paraphrases, source_domain, target_domain }, mark) => ({
     meaning,
+    ...(source_domain && { source_domain, target_domain, ...codedIn(mark) }),
     explained: true,
     paraphrases: mark.paraphrases.length ? mark.paraphrases : paraphrases,
   })).finally(() => asking.delete(asked));

@@ -27,7 +27,11 @@ export const markAt = (place) =>
 export const allMarks = () =>
   state.review.passages.flatMap(({ marks }, index) => marks.map((mark) => ({ index, mark })));
 export const isShown = (mark) => state.view === "review" || mark.status !== "dismissed";
-export const holdsWork = (mark) => mark.status !== "open" || Boolean(mark.draft);
+export const holdsWork = (mark) =>
+  mark.status !== "open" || Boolean(mark.draft || mark.note || mark.coded?.length);
+/** The domains that the user gave a mark. No model and no Undo changes them. */
+export const codedIn = (mark) =>
+  Object.fromEntries((mark.coded ?? []).map((name) => [name, mark[name]]));
 
 export function open(id, review, history, { view = "review", selected = null, top }) {
   Object.assign(state, { id, view, selected, lost: null });
@@ -36,10 +40,11 @@ export function open(id, review, history, { view = "review", selected = null, to
   if (review) announce("open", top);
 }
 
-function apply({ passages, history, settings }) {
+function apply({ passages, history, settings, annotator }) {
   for (const [index, passage] of passages) state.review.passages[index] = passage;
   if (history) state.history = history;
   if (settings) state.review.settings = settings;
+  if (annotator !== undefined) state.review.annotator = annotator;
   announce("change", [...passages.keys()]);
   if (settings) announce("settings");
 }
@@ -49,7 +54,7 @@ function setLost(reason) {
   announce("saved");
 }
 
-/** Replace `passages`, given as a Map by index, and perhaps the `history` or the `settings`. */
+/** Replace `passages`, given as a Map by index, and any `history`, `settings` or `annotator`. */
 export async function update(change) {
   const { id, review } = state;
   state.writing += 1;

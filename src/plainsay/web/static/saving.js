@@ -36,7 +36,8 @@ async function exportDocument() {
 
 /** Made in the page, so that work can be saved even when the server has stopped. */
 function saveReview() {
-  const stem = state.review.name.replace(/\.[^.]*$/, "");
+  const { name, annotator = "" } = state.review;
+  const stem = [name.replace(/\.[^.]*$/, ""), annotator.trim()].filter(Boolean).join(".");
   const file = new Blob([JSON.stringify(state.review)], { type: "application/json" });
   download(`${stem}.review.json`, file);
 }
@@ -46,3 +47,4 @@ listen("change", () => state.history !== exportedAt && solved("export"));
 byId("save-review").onclick = saveReview;
 byId("export-document").onclick = exportDocument;
 byId("export-annotations").onclick = () => exportAs("annotations");
+byId("export-inception").onclick = () => exportAs("inception");

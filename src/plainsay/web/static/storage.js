@@ -47,11 +47,13 @@ export async function addReview({ passages, ...rest }, id = newId()) {
 }
 
 /** Gives false if the review has been removed, as another tab may have done. */
-export async function putChange(id, { passages, history, settings }, review) {
+export async function putChange(id, { passages, history, settings, annotator }, review) {
   const listed = await write((store) => {
     for (const [index, passage] of passages) store("passages").put(passage, [id, index]);
     if (history) store("reviews").put(history, historyOf(id));
-    if (settings) store("reviews").put({ ...review, passages: undefined, settings }, id);
+    if (settings || annotator !== undefined) {
+      store("reviews").put({ ...review, passages: undefined }, id);
+    }
     return store("summaries").count(id);
   });
   if (!listed.result) await removeReview(id);

@@ -86,7 +86,13 @@ def test_a_missing_model_is_not_the_callers_fault(serve):
 def test_openapi_covers_every_command(client):
     paths = client.get("/openapi.json").json()["paths"]
     commands = {f"/api/{command}{form}" for command in STAGES for form in ("", "/batch")}
-    assert set(paths) == {*commands, "/api/models"}
+    assert set(paths) == {
+        *commands,
+        "/api/models",
+        "/api/compare",
+        "/api/concordance",
+        "/api/agree",
+    }
 
 
 @pytest.mark.parametrize("command", STAGES)

@@ -15,6 +15,7 @@ from plainsay.formats.sources import TABLE_KINDS, Source, open_text, read_text
 from plainsay.formats.tables.columns import SAMPLE_ROWS
 from plainsay.schema import Row
 from plainsay.study.marked import Marked
+from plainsay.text.checks import MOST_CHARACTERS
 
 _FORMAT = re.compile(r'"format"\s*:\s*"plainsay-review"')
 _VERSIONS = (1, 2)
@@ -97,6 +98,8 @@ def _parse(name: str, review: dict[str, Any]) -> SavedReview:
             by_record[passage["record"]].append(passage)
             models |= passage.get("models", {})
             unread += not _was_read(passage)
+    if sum(max(p["start"] for p in each) for each in by_record.values()) > MOST_CHARACTERS:
+        raise ValueError("no review is so long")
     upload = replace(Source.upload(review["name"], b""), say=lambda note: None)
     rows: list[Record] = []
     if upload.kind in TABLE_KINDS:

@@ -58,7 +58,7 @@ class Mark(_SavedMetaphor):
     draft: str = ""
     drafting: bool = False
     by_hand: bool = False
-    coded: list[Literal["source_domain", "target_domain"]] = []
+    coded: list[Literal["source_domain", "target_domain"]] = Field(default_factory=list)
     note: str = ""
 
     @classmethod

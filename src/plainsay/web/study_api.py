@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from fastapi import APIRouter
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from plainsay import study
 from plainsay.formats.sources import Source
@@ -15,6 +15,10 @@ from plainsay.web.api import EscapedJSON
 from plainsay.web.schemas import BatchRequest, Strict
 
 _OF_THE_CORPUS = {"rows", "column", "sensitivity", "domains"}
+_ROWS: Any = [
+    {"party": "Red", "text": "We will fight poverty."},
+    {"party": "Blue", "text": "A flood of orders came in."},
+]
 
 
 class StudyRequest(BatchRequest):
@@ -27,6 +31,8 @@ class StudyRequest(BatchRequest):
 
 
 class CompareRequest(StudyRequest):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"rows": _ROWS, "by": "party"}]})
+
     by: str = Field(description="The field that holds the groups.")
     of: Counted = Field("source", description="What is counted.")
     document: str | None = Field(None, description="Rows that share this field are one document.")
@@ -36,6 +42,8 @@ class CompareRequest(StudyRequest):
 
 
 class ConcordanceRequest(StudyRequest):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"rows": _ROWS}]})
+
     sort: str | list[str] = Field([], description="Fields to sort by. A minus reverses one.")
     width: int = Field(70, ge=1, le=1000, description="Characters of context on each side.")
 

@@ -16,7 +16,8 @@ from plainsay.study.tally import Item, name_of
 
 WIDE, NARROW = 720, 330
 Anchor = Callable[[Item], str | None]
-_MOST_ROWS, _MOST_PANELS, _MOST_POINTS = 16, 12, 30
+_MOST_ROWS, _MOST_PANELS, _MOST_POINTS = 16, 12, 20
+_DOCUMENTS_A_POINT = 8
 _STAR = f"* adjusted p < {SIGNIFICANT}"
 
 
@@ -34,7 +35,11 @@ def main_chart(table: Table, width: int = WIDE, anchor: Anchor = lambda item: No
     drawing.text(width / 2, drawing.height + 10, drawing.title, "middle")
     drawing.height += 22
     if any(is_significant(row) for number in charted(table) for row in table.rows_of(number)):
-        drawing.text(width / 2, drawing.height + 4, _STAR, "middle", font_size="11")
+        drawing.notes.append(_STAR)
+    if drawing.notes:
+        drawing.text(
+            width / 2, drawing.height + 4, "; ".join(drawing.notes), "middle", font_size="11"
+        )
         drawing.height += 16
     return drawing
 
@@ -102,8 +107,11 @@ def _trends(drawing: Drawing, table: Table, anchor: Anchor) -> None:
     low, high = design.positions[0], design.positions[-1]
     positions = np.array(design.positions)[design.group_of]
     periods = design.group_of
-    if len(design.groups) > _MOST_POINTS:
-        periods = np.minimum((positions - low) / (high - low) * _MOST_POINTS, _MOST_POINTS - 1) // 1
+    # A point from a document or two has an interval too wide to say anything.
+    bins = int(np.clip(np.count_nonzero(design.sizes) // _DOCUMENTS_A_POINT, 6, _MOST_POINTS))
+    if len(design.groups) > bins:
+        periods = np.minimum((positions - low) / (high - low) * bins, bins - 1) // 1
+        drawing.notes.append(f"Points pool {bins} equal ranges")
     counts, points = table.counts.only(numbers), []
     for period in np.unique(periods[design.sizes > 0]):
         sizes = design.sizes * (periods == period)
@@ -166,8 +174,8 @@ def heat_map(uses: Mapping[Item, int], width: int, anchor: Anchor) -> Drawing:
     left, top = 88, 84
     sources = [name for name, _ in totals[0].most_common(20)]
     targets = [name for name, _ in totals[1].most_common((width - left - 24) // side)]
-    drawing.text(left - 6, top - 9, "source", "end", font_style="italic")
-    drawing.text(left - 6, 12, "target", "end", font_style="italic")
+    drawing.text(left - 6, top - 9, "source ↓", "end", font_style="italic")
+    drawing.text(left - 6, top - 28, "target →", "end", font_style="italic")
     for column, target in enumerate(targets):
         turn = f"translate({left + side * column + side / 2} {top - 6}) rotate(-60)"
         drawing.text(0, 0, clipped(target, 92), transform=turn)

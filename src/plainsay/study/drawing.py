@@ -26,6 +26,7 @@ class Drawing:
 
     def __init__(self, width: int, title: str) -> None:
         self.width, self.height, self.title = width, 0.0, title
+        self.notes: list[str] = []
         self._parts: list[tuple[str, bool]] = []
 
     def add(self, tag: str, content: str = "", **attributes: str | float) -> None:

@@ -48,12 +48,29 @@ class Figure:
         slot: The same words in their sentence.
         settled: The glossary has chosen its replacement.
         kept: The glossary forbids a replacement.
+        passage: The same words among the neighbouring sentences, if a `Reader` may be asked.
     """
 
     metaphor: Metaphor
     slot: Slot
     settled: bool = False
     kept: bool = False
+    passage: Slot | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a generative model makes of a figure. A part that it did not give is empty.
+
+    Args:
+        meaning: What the figure says, in plain words.
+        compares: What is described, and what that is likened to.
+        replacement: Words that could stand in the figure's place.
+    """
+
+    meaning: str = ""
+    compares: tuple[str, str] | None = None
+    replacement: str = ""
 
 
 class Finder(Protocol):
@@ -106,6 +123,13 @@ class Judge(Protocol):
 
     def edits(self, asked: Sequence[tuple[Slot, str]]) -> list[float]:
         """For each slot and replacement, the chance that the edit does no harm and is plainer."""
+
+
+class Reader(Protocol):
+    """A generative model, which explains what the dictionary does not hold."""
+
+    def read(self, passages: Sequence[Slot]) -> list[Reading]:
+        """A reading of each figure, not yet checked. Each slot holds a whole passage."""
 
 
 class Memory(Protocol):

@@ -11,11 +11,12 @@ from plainsay.cli.view import printable
 from plainsay.formats.output.row_result import RowResult
 from plainsay.jobs.job import Progress
 from plainsay.jobs.outputs import is_stream
-from plainsay.models.manifest import PREPARING
+from plainsay.models.manifest import DEEP_PROGRESS, PREPARING
 
 _TERMINAL_SECONDS, _LOG_SECONDS = 1.0, 15.0
 _INTERRUPTED = 130
 _WAITING = "Working [{elapsed}]"
+_READING = "Reading deeply [{elapsed}{postfix}]"
 _COUNT = "{n} done [{elapsed}{postfix}]"
 _BAR = "{l_bar}{bar}| {n}/{total} [{elapsed}<{remaining}{postfix}]"
 
@@ -95,6 +96,7 @@ class StatusLine(Progress):
         on_terminal = sys.stderr.isatty()
         while not self._stopped.wait(_TERMINAL_SECONDS if on_terminal else _LOG_SECONDS):
             elapsed = time.monotonic() - self._started
+            deep, waiting = DEEP_PROGRESS.text, _READING if DEEP_PROGRESS.text else _WAITING
             line = tqdm.format_meter(
                 self.done,
                 self.total,
@@ -102,8 +104,8 @@ class StatusLine(Progress):
                 ncols=78 if on_terminal else None,
                 ascii=True,
                 initial=self._resumed,
-                postfix=f"{self._words / elapsed:,.0f} words/s",
-                bar_format=(_BAR if self.total else _COUNT) if self.done else _WAITING,
+                postfix=deep or f"{self._words / elapsed:,.0f} words/s",
+                bar_format=(_BAR if self.total else _COUNT) if self.done else waiting,
             )
             with self._drawing:
                 # A model's first download draws its own bar, which this one would overwrite.

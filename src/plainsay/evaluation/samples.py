@@ -5,7 +5,9 @@ label counts against plainsay.
 """
 
 import random
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -13,9 +15,9 @@ from plainsay.datasets.genres import GENRES, HARMFUL, Document
 from plainsay.errors import InputError
 from plainsay.evaluation.report import Score, bootstrap
 from plainsay.pipeline.interpreter import Interpreter
-from plainsay.results import Explanation
+from plainsay.results import Explanation, Metaphor
 
-_FROM_A_GENRE, _FROM_A_DOCUMENT = 50, 6
+FROM_A_GENRE, _FROM_A_DOCUMENT = 50, 6
 _SHOWN_CHARACTERS = 400
 
 
@@ -41,16 +43,21 @@ def meanings_of(explanation: Explanation) -> list[tuple[int, int, str | None]]:
 
 
 def draw(
-    interpreter: Interpreter, documents: Mapping[str, Document], answers: Answers, seed: int
+    interpreter: Interpreter,
+    documents: Mapping[str, Document],
+    answers: Answers,
+    seed: int,
+    size: int = FROM_A_GENRE,
 ) -> list[Item]:
-    """Up to 50 items from each genre, and 6 from a document, which is read whole."""
+    """Up to `size` items from each genre, and 6 from a document, which is read whole."""
 
     def items(genre: str) -> Iterator[Item]:
         names = sorted(name for name, document in documents.items() if document.genre == genre)
         random.Random(seed).shuffle(names)
-        results = interpreter.explain_many(
-            (documents[name].text for name in names), keep_going=True
-        )
+        texts = [documents[name].text for name in names]
+        # The deep model is too slow to read a whole batch of documents that may not be needed.
+        batches = [[text] for text in texts] if interpreter.deep else [texts]
+        results = (r for batch in batches for r in interpreter.explain_many(batch, keep_going=True))
         for name, result in zip(names, results, strict=True):
             found = [] if isinstance(result, InputError) else answers(result)
             rng = random.Random(f"{seed} {name}")
@@ -58,7 +65,43 @@ def draw(
                 Item(name, *each) for each in rng.sample(found, min(len(found), _FROM_A_DOCUMENT))
             )
 
-    return [item for genre in GENRES for item in islice(items(genre), _FROM_A_GENRE)]
+    return [item for genre in GENRES for item in islice(items(genre), size)]
+
+
+class _OnlyAt:
+    """A finder that keeps those of an interpreter's marks that overlap the items."""
+
+    def __init__(
+        self, interpreter: Interpreter, items: Sequence[Item], documents: Mapping[str, Document]
+    ) -> None:
+        self._interpreter, self._items = interpreter, defaultdict(list)
+        for item in items:
+            self._items[documents[item.doc].text].append(item)
+
+    def find(
+        self, texts: Sequence[str], all_words: bool, sensitivity: float
+    ) -> list[list[Metaphor]]:
+        return [
+            [
+                m
+                for m in marks
+                if any(m.start < i.end and i.start < m.end for i in self._items[text])
+            ]
+            for text, marks in zip(texts, self._interpreter.find_many(texts), strict=True)
+        ]
+
+
+def explain_again(
+    interpreter: Interpreter, items: Sequence[Item], documents: Mapping[str, Document]
+) -> list[Item]:
+    """The items with this interpreter's meanings. No other figure is explained, to save time."""
+    narrowed = replace(interpreter, finder=_OnlyAt(interpreter, items, documents))
+    names = list(dict.fromkeys(item.doc for item in items))
+    results = narrowed.explain_many((documents[name].text for name in names), keep_going=True)
+    by_name = dict(zip(names, results, strict=True))
+    return [
+        item._replace(answer=_meaning_at(by_name[item.doc], item.start, item.end)) for item in items
+    ]
 
 
 def as_labels(rows: Sequence[Mapping[str, Any]]) -> Labels:
@@ -126,11 +169,12 @@ def explain_spans(
     spans: Mapping[str, tuple[int, int]],
 ) -> list[Item]:
     """For each document's span, the meaning of the mark that covers most of it, if there is one."""
-    items = []
-    results = interpreter.explain_many((documents[name].text for name in spans), keep_going=True)
-    for (name, (start, end)), result in zip(spans.items(), results, strict=True):
-        found = [] if isinstance(result, InputError) else meanings_of(result)
-        overlaps = [(min(end, last) - max(start, first), meaning) for first, last, meaning in found]
-        shared, meaning = max(overlaps, key=lambda each: each[0], default=(0, None))
-        items.append(Item(name, start, end, meaning if shared > 0 else None))
-    return items
+    items = [Item(name, start, end, None) for name, (start, end) in spans.items()]
+    return explain_again(interpreter, items, documents)
+
+
+def _meaning_at(result: Explanation | InputError, start: int, end: int) -> str | None:
+    found = [] if isinstance(result, InputError) else meanings_of(result)
+    overlaps = [(min(end, last) - max(start, first), meaning) for first, last, meaning in found]
+    shared, meaning = max(overlaps, key=lambda each: each[0], default=(0, None))
+    return meaning if shared > 0 else None

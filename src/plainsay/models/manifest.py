@@ -2,14 +2,17 @@
 
 import os
 import threading
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 import platformdirs
 
-Stage = Literal["finder", "word-finder", "judge", "proposer", "grader"]
-STAGES: tuple[Stage, ...] = get_args(Stage)
+Stage = Literal["finder", "word-finder", "judge", "proposer", "grader", "deep"]
+ALL_STAGES: tuple[Stage, ...] = get_args(Stage)
+# The deep model is large, so it is fetched only when it is asked for.
+STAGES: tuple[Stage, ...] = tuple(stage for stage in ALL_STAGES if stage != "deep")
 WEIGHTS, TOKENIZER, CONFIG = "model.safetensors", "tokenizer.json", "config.json"
 GRAPH, PROBE, EMBEDDINGS = "graph.onnx", "probe.onnx", "embeddings.npy"
 CARD, TENSORS = "model.json", "adapter.safetensors"
@@ -20,9 +23,30 @@ PREPARING = threading.Event()
 
 Device = Literal["cpu", "cuda"]
 # What a network gives for a token: its last state, that state through the base model's pooler, or
-# a score for each word that could stand there.
-OutputKind = Literal["states", "pooled", "words"]
+# a score for each word that could stand there. A generative model gives text.
+OutputKind = Literal["states", "pooled", "words", "text"]
 Precision = Literal["int8", "float16", "float32"]
+
+
+T = TypeVar("T")
+
+
+class Count:
+    """How far a slow model has got, for a status line to show. It is empty between calls."""
+
+    text = ""
+
+    def counting(self, items: Iterable[T], total: int) -> Iterator[T]:
+        self.text = f"figure 1 of {total}"
+        try:
+            for done, item in enumerate(items, 1):
+                self.text = f"figure {min(done + 1, total)} of {total}"
+                yield item
+        finally:
+            self.text = ""
+
+
+DEEP_PROGRESS = Count()
 
 
 @dataclass(frozen=True)
@@ -48,7 +72,15 @@ DEBERTA = BaseModel(
     746,
     "d8148c6d49e0a7925134294c56326c71fe0ab1dc390e37355e00c7efbb488afa",
 )
-BASES = {base.repository: base for base in (ROBERTA, DEBERTA)}
+SMOLLM = BaseModel(
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    "31b70e2e869a7173562077fd711b654946d38674",
+    "Apache-2.0",
+    3423,
+    "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
+)
+ENCODERS = {base.repository: base for base in (ROBERTA, DEBERTA)}
+BASES = ENCODERS | {SMOLLM.repository: SMOLLM}
 
 
 def cache_folder() -> Path:

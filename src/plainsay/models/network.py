@@ -59,7 +59,7 @@ class Network:
         self.tokenizer.encode_special_tokens = True  # A user's "<mask>" or "[SEP]" is only text.
         self._relative = self._session.get_modelmeta().graph_name == RELATIVE
         self._batch_tokens = _BATCH_TOKENS[device]
-        self._threads = threads or _usable_cores()
+        self._threads = threads or usable_cores()
 
     def run(
         self,
@@ -134,7 +134,7 @@ def _saturates(probe: Path, options: onnxruntime.SessionOptions) -> bool:
     return bool((sums != 64 * 255 * 127).any())
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

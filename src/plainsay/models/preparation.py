@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from plainsay.errors import ModelError
+from plainsay.errors import ModelError, needs_extra
 from plainsay.models.adapter import Adapter
 from plainsay.models.download import base_file
 from plainsay.models.graph import Graph
@@ -18,6 +18,11 @@ _LEAST_CORRELATION = 0.9
 
 
 def prepare(adapter: Adapter, precision: Precision, folder: Path) -> None:
+    if adapter.output == "text":
+        with needs_extra("deep"):
+            from plainsay.models.generator_preparation import prepare_generator
+
+        return prepare_generator(adapter, folder)
     weights = Weights(adapter)
     shutil.copyfile(base_file(adapter.base, TOKENIZER), folder / TOKENIZER)
     # Kept outside the graph, so that only the rows in use are ever read.

@@ -7,10 +7,11 @@ from operator import itemgetter
 from plainsay.protocols import Figure, Slot
 from plainsay.results import Kind, Metaphor
 from plainsay.text.sentences import split_sentences
-from plainsay.text.words import split_words
+from plainsay.text.words import first_words, last_words, split_words
 
 # However long a sentence is, a stage sees this much of it on each side of the span.
 CONTEXT_CHARACTERS = 300
+_PASSAGE_BEFORE, _PASSAGE_AFTER = 500, 250
 
 
 def slot_in(
@@ -39,6 +40,17 @@ def slot_at(text: str, start: int, end: int) -> Slot:
     if len(words) > 1 and ("like" in words[:2] or "as" in words[:-1]):
         kind = "simile"
     return slot_in(near.text, split_sentences(near.text), near.start, near.end, kind)
+
+
+def passage_at(text: str, start: int, end: int, kind: Kind) -> Slot:
+    """`text[start:end]` among its neighbouring sentences or lines, in whole words."""
+    before = text[max(start - _PASSAGE_BEFORE, 0) : start]
+    after = text[end : end + _PASSAGE_AFTER]
+    if start > _PASSAGE_BEFORE:
+        before = last_words(before, max(len(before.split()) - 1, 0))
+    if end + _PASSAGE_AFTER < len(text):
+        after = first_words(after, max(len(after.split()) - 1, 0))
+    return Slot(before + text[start:end] + after, len(before), len(before) + end - start, kind)
 
 
 def figures_in(text: str, metaphors: Sequence[Metaphor]) -> list[Figure]:

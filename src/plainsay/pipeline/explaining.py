@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from plainsay.meanings.options import Option, listed_options
+from plainsay.pipeline.deep import Read, deep_reading, with_replacement
 from plainsay.pipeline.options import Options
 from plainsay.pipeline.stages import Stages
 from plainsay.protocols import Figure, Judge, Slot
@@ -22,6 +23,7 @@ class Chosen(NamedTuple):
 
     option: Option = Option("")
     chance: float = 0.0
+    was_read: bool = False
 
     @property
     def meaning(self) -> str | None:
@@ -32,17 +34,38 @@ def choose_meanings(
     judge: Judge,
     slots: Sequence[Slot],
     guess: Callable[[list[int]], Sequence[Sequence[Paraphrase]]],
+    read: Callable[[list[int]], dict[int, Read]] = lambda _: {},
 ) -> list[Chosen]:
-    """The dictionary is tried first. `guess` gives paraphrases for the slots at the places where
-    it has no answer.
+    """The dictionary is tried first. `read`, and then `guess`, which gives paraphrases, are asked
+    about the slots at the places that still have no answer.
     """
     chosen = _likeliest(judge, slots, [listed_options(slot) for slot in slots])
+    for at, each in read([at for at, each in enumerate(chosen) if each.meaning is None]).items():
+        # A reading has passed checks of its own.
+        chosen[at] = Chosen(each.option, max(each.chance, _LEAST_CHANCE), was_read=True)
     if unknown := [at for at, each in enumerate(chosen) if each.meaning is None]:
         guesses = [list(map(as_option, offered[:_GUESSES])) for offered in guess(unknown)]
         second = _likeliest(judge, [slots[at] for at in unknown], guesses)
         for at, each in zip(unknown, second, strict=True):
             chosen[at] = each
     return chosen
+
+
+def explain_marked(
+    stages: Stages, figures: Sequence[Figure], offers: Sequence[list[Paraphrase]]
+) -> list[tuple[str | None, list[Paraphrase]]]:
+    """For spans that the user marked, each one's meaning and its paraphrases."""
+    judge, slots = stages.judge(), [each.slot for each in figures]
+    chosen = choose_meanings(
+        judge, slots, lambda places: [offers[at] for at in places], deep_reading(stages, figures)
+    )
+    return [
+        (
+            best.meaning,
+            with_replacement(judge, slot, best.option, given) if best.was_read else given,
+        )
+        for slot, best, given in zip(slots, chosen, offers, strict=True)
+    ]
 
 
 def as_option(guess: Paraphrase) -> Option:
@@ -86,7 +109,7 @@ class Explainer:
             by_place = dict(zip(asked, guessed, strict=True))
             return [by_place.get(at, offers[at]) for at in places]
 
-        chosen = choose_meanings(judge, slots, guess)
+        chosen = choose_meanings(judge, slots, guess, deep_reading(self._stages, figures))
         candidates = list(map(self._candidates, figures, chosen, offers))
         asked = [
             (s, each.text) for s, listed in zip(slots, candidates, strict=True) for each in listed

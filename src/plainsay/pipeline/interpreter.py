@@ -8,11 +8,11 @@ from typing import Literal, Self, overload
 from plainsay.errors import InputError
 from plainsay.models.manifest import Stage
 from plainsay.pipeline.batching import run_batched
-from plainsay.pipeline.context import figures_in, slot_at
+from plainsay.pipeline.context import figures_in, passage_at, slot_at
 from plainsay.pipeline.glossary import Glossary, apply_glossary
 from plainsay.pipeline.options import Options, describe_options
 from plainsay.pipeline.stages import Stages
-from plainsay.protocols import Figure, Memory, Proposer, Slot
+from plainsay.protocols import Figure, Memory, Proposer
 from plainsay.results import Explanation, Grade, Metaphor, Metaphors, Paraphrase, Paraphrases
 from plainsay.text.brackets import parse_brackets
 from plainsay.text.checks import check_pair, check_span, check_text
@@ -42,8 +42,11 @@ class Interpreter(Options):
         """The models' names, without loading them.
 
         Args:
-            stages: Any of "finder", "word-finder", "judge", "proposer" and "grader".
+            stages: Any of "finder", "word-finder", "judge", "proposer" and "grader". With
+                `deep`, the deep model is named beside the judge.
         """
+        if self.deep and not self.endpoint and "judge" in stages:
+            stages = (*stages, "deep")
         return {stage: self._stages.version(stage) for stage in stages}
 
     def identities(self, *stages: Stage) -> list[str]:
@@ -161,13 +164,14 @@ class Interpreter(Options):
             return span
 
         def run(batch: Sequence[Span]) -> list[Paraphrases]:
-            figures = [_marked(*span) for span in batch]
+            figures = [self._with_passage(span[0], _marked(*span)) for span in batch]
             slots = [each.slot for each in figures]
             offers = self._proposer(_PARAPHRASE_DEPTH).propose(slots, top)
-            meanings = self._meanings(slots, offers)
             return [
-                Paraphrases(replace(each.metaphor, paraphrases=tuple(offered), meaning=meaning))
-                for each, offered, meaning in zip(figures, offers, meanings, strict=True)
+                Paraphrases(replace(each.metaphor, paraphrases=tuple(best[:top]), meaning=meaning))
+                for each, (meaning, best) in zip(
+                    figures, self._meanings(figures, offers), strict=True
+                )
             ]
 
         return run_batched(spans, check, lambda span: len(span[0]), run, keep_going)
@@ -247,15 +251,22 @@ class Interpreter(Options):
         return self._stages.graded_proposer(depth)
 
     def _meanings(
-        self, slots: Sequence[Slot], offers: Sequence[list[Paraphrase]]
-    ) -> list[str | None]:
-        from plainsay.pipeline.explaining import choose_meanings
+        self, figures: Sequence[Figure], offers: Sequence[list[Paraphrase]]
+    ) -> list[tuple[str | None, list[Paraphrase]]]:
+        from plainsay.pipeline.explaining import explain_marked
 
-        chosen = choose_meanings(self._stages.judge(), slots, lambda at: [offers[i] for i in at])
-        return [each.meaning for each in chosen]
+        return explain_marked(self._stages, figures, offers)
+
+    def _with_passage(self, text: str, figure: Figure) -> Figure:
+        if not (self.deep or self.endpoint):
+            return figure
+        metaphor = figure.metaphor
+        return replace(
+            figure, passage=passage_at(text, metaphor.start, metaphor.end, metaphor.kind)
+        )
 
     def _figures(self, text: str, metaphors: list[Metaphor]) -> list[Figure]:
-        figures = figures_in(text, metaphors)
+        figures = [self._with_passage(text, each) for each in figures_in(text, metaphors)]
         if isinstance(self.glossary, Glossary) and text.strip():
             return apply_glossary(self.glossary, self._stages.finder(), text, figures)
         return figures
@@ -283,9 +294,9 @@ class UngradedInterpreter(Interpreter):
         return self._stages.proposer()
 
     def _meanings(
-        self, slots: Sequence[Slot], offers: Sequence[list[Paraphrase]]
-    ) -> list[str | None]:
-        return [None] * len(slots)
+        self, figures: Sequence[Figure], offers: Sequence[list[Paraphrase]]
+    ) -> list[tuple[str | None, list[Paraphrase]]]:
+        return [(None, offered) for offered in offers]
 
     def versions(self, *stages: Stage) -> dict[str, str]:
         return super().versions(*(stage for stage in stages if stage not in ("grader", "judge")))

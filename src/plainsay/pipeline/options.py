@@ -15,7 +15,7 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin
 from plainsay.errors import InputError, OptionError
 from plainsay.models.manifest import STAGES, Device
 from plainsay.pipeline.glossary import Glossary
-from plainsay.protocols import Finder, Grader, Judge, Proposer
+from plainsay.protocols import Finder, Grader, Judge, Proposer, Reader
 from plainsay.results import Command
 
 _REWRITING: tuple[Command, ...] = ("explain", "rewrite")
@@ -99,6 +99,15 @@ class Options:
             per_request=True,
         ),
     ] = 0.5
+    deep: Annotated[
+        bool,
+        Option(
+            "Have a larger local model explain what the dictionary lacks. It is slower, and a "
+            "3.4 GB download.",
+            _PROPOSING,
+            per_request=True,
+        ),
+    ] = False
     corpus: Annotated[
         str | Path | None,
         Option(
@@ -108,7 +117,7 @@ class Options:
     endpoint: Annotated[
         str | None,
         Option(
-            "Also ask this OpenAI-compatible chat endpoint. Sentences are sent to it.",
+            "Also ask this OpenAI-compatible chat endpoint. Passages are sent to it.",
             _PROPOSING,
             metavar="URL",
         ),
@@ -131,6 +140,15 @@ class Options:
     judge: Annotated[
         Judge | str | Path | None,
         Option("Use a judge made by `plainsay train`.", _PROPOSING, path="folder"),
+    ] = None
+    deep_model: Annotated[
+        Reader | str | Path | None,
+        Option(
+            "For --deep, use a model made by `plainsay train deep`.",
+            _PROPOSING,
+            path="folder",
+            changes_results=False,  # A job compares its version instead.
+        ),
     ] = None
     threads: Annotated[
         int | None, Option("Processor threads to use.", least=1, metavar="N", changes_results=False)

@@ -13,7 +13,7 @@ from plainsay.models.manifest import CARD, Stage, shipped_folder
 from plainsay.models.memory import Recall
 from plainsay.pipeline.options import Options
 from plainsay.pipeline.remembering import RememberingJudge, RememberingProposer
-from plainsay.protocols import Finder, Grader, Judge, Memory, Proposer
+from plainsay.protocols import Finder, Grader, Judge, Memory, Proposer, Reader
 
 if TYPE_CHECKING:
     from plainsay.models.adapter import Adapter
@@ -50,6 +50,16 @@ class Stages:
         """The proposer alone, with nothing graded."""
         return self._given_or("proposer", self._load_proposer)
 
+    def reader(self) -> Reader:
+        """The endpoint if one is named, or else the local generative model."""
+        if endpoint := self._options.endpoint:
+            from plainsay.pipeline.endpoint_reader import EndpointReader
+
+            return self._once(
+                "deep", lambda: EndpointReader(endpoint, self._options.endpoint_model)
+            )
+        return self._given_or("deep", self._load_reader)
+
     def graded_proposer(self, depth: int) -> Proposer:
         """The proposer, with the endpoint and the corpus if they are named, through the grader.
 
@@ -63,7 +73,7 @@ class Stages:
         folder = self._folder(stage)
         if folder and not (stage == "grader" and _holds_paper_grader(folder)):
             return self._model(stage, folder)[0].version
-        model = self.grader() if folder else getattr(self._options, stage)
+        model = self.grader() if folder else self._given(stage)
         return str(getattr(model, "version", type(model).__name__))
 
     def identity(self, stage: Stage) -> str:
@@ -87,10 +97,13 @@ class Stages:
 
     def _given_or(self, stage: Stage, load: Callable[[Path], T]) -> T:
         folder = self._folder(stage)
-        return self._once(stage, lambda: load(folder) if folder else getattr(self._options, stage))
+        return self._once(stage, lambda: load(folder) if folder else self._given(stage))
+
+    def _given(self, stage: Stage) -> Any:
+        return getattr(self._options, "deep_model" if stage == "deep" else stage, None)
 
     def _folder(self, stage: Stage) -> Path | None:
-        given = getattr(self._options, stage, None)
+        given = self._given(stage)
         if given is None:
             return shipped_folder(stage)
         return Path(given) if isinstance(given, str | Path) else None
@@ -119,6 +132,11 @@ class Stages:
         proposer = MaskedProposer(*self._model("proposer", folder))
         recall = self._recall("proposer")
         return RememberingProposer(proposer, recall) if recall else proposer
+
+    def _load_reader(self, folder: Path) -> Reader:
+        from plainsay.meanings.deep import LocalReader
+
+        return LocalReader(*self._model("deep", folder))
 
     def _load_grader(self, folder: Path) -> Grader:
         if _holds_paper_grader(folder):

@@ -11,7 +11,7 @@ import requests
 import tenacity
 
 from plainsay.errors import InputError, ServiceError
-from plainsay.propose.chat_wording import messages_for, replacements_in
+from plainsay.propose.chat_wording import messages_for, replacements_in, without_reasoning
 from plainsay.protocols import Slot
 from plainsay.results import Paraphrase
 
@@ -61,7 +61,12 @@ class ChatProposer:
         ]
 
     def _ask(self, slot: Slot) -> list[str]:
-        request = {"model": self.model, "messages": messages_for(slot)}
+        answer, cut_short = self.complete(messages_for(slot))
+        return replacements_in(answer, slot, cut_short)
+
+    def complete(self, messages: list[dict[str, str]]) -> tuple[str, bool]:
+        """The model's answer to these `messages`, and whether it was cut short."""
+        request = {"model": self.model, "messages": messages}
         options = self._options
         status, body = self._send("chat/completions", request | options)
         if status == 400 and any(name in _complaint(body) for name in options):
@@ -73,15 +78,14 @@ class ChatProposer:
             choice = json.loads(body)["choices"][0]
             answer = choice["message"].get("content") or ""
             cut_short = choice.get("finish_reason") == "length"
-            replacements = replacements_in(answer, slot, cut_short)
-            thinking = "<think>" in answer or not answer.strip()
+            thinking = not without_reasoning(answer).strip()
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise self._not_compatible() from error
-        if cut_short and thinking and not replacements and options:
+        if cut_short and thinking and options:
             # A model that reasons first has spent the whole allowance before its answer.
             self._options = {}
-            return self._ask(slot)
-        return replacements
+            return self.complete(messages)
+        return answer, cut_short
 
     def _only_model(self) -> str:
         status, body = self._send("models")

@@ -44,7 +44,15 @@ def messages_for(slot: Slot) -> list[dict[str, str]]:
 
 
 def _question(sentence: str, expression: str) -> str:
-    question = json.dumps({"sentence": sentence, "expression": expression}, ensure_ascii=False)
+    return as_data({"sentence": sentence, "expression": expression})
+
+
+def without_reasoning(answer: str) -> str:
+    return _THOUGHTS.sub("", answer)
+
+
+def as_data(fields: dict[str, str]) -> str:
+    question = json.dumps(fields, ensure_ascii=False)
     # Servers read <|im_end|> or [INST] in a message as the chat template's own markers.
     return re.sub(r"[<\[\]]", lambda mark: f"\\u{ord(mark[0]):04x}", question)
 

@@ -1,9 +1,10 @@
 """`plainsay evaluate` on real documents in nine genres."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -18,6 +19,8 @@ from plainsay.evaluation.report import bootstrap
 from plainsay.pipeline.interpreter import Interpreter
 from plainsay.rows import STAGES
 
+T = TypeVar("T")
+_STORIES = ("idiom", "simile")
 _FRACTION = click.FloatRange(0, 1)
 
 
@@ -32,7 +35,40 @@ def _sample_options(command: Callable[..., Any]) -> Callable[..., Any]:
         type=click.File("x", "utf-8"),
         help="Write the items that lack a label here.",
     )
-    return data_option(split_option(seed_option(labels(unlabelled(command)))))
+    deep = click.option("--deep", is_flag=True, help="Score with the deep model.")
+    size = click.option(
+        "--size",
+        type=click.IntRange(1),
+        help=f"The most to take of each genre. By default {samples.FROM_A_GENRE} items from "
+        "documents, and all labelled passages and stories.",
+    )
+    genre = click.option(
+        "--genre",
+        "chosen",
+        multiple=True,
+        type=click.Choice([*genres.GENRES, *_STORIES]),
+        default=[*genres.GENRES, *_STORIES],
+        help="Score only this genre. May be repeated. The stories' are idiom and simile.",
+    )
+    return data_option(split_option(seed_option(labels(unlabelled(deep(size(genre(command))))))))
+
+
+def _some(
+    things: Iterable[T], genre: Callable[[T], str], chosen: Sequence[str], size: int | None
+) -> list[T]:
+    """The first `size` things of each chosen genre, in their order."""
+    seen = Counter[str]()
+    kept = []
+    for thing in things:
+        seen[genre(thing)] += 1
+        if genre(thing) in chosen and (size is None or seen[genre(thing)] <= size):
+            kept.append(thing)
+    return kept
+
+
+def _documents(store: DataStore, split: Split, chosen: Sequence[str]) -> dict[str, genres.Document]:
+    documents = genres.read_scored_documents(store, split)
+    return {name: each for name, each in documents.items() if each.genre in chosen}
 
 
 @click.command()
@@ -56,41 +92,68 @@ def figures(
 @_sample_options
 @click.option("--caution", type=_FRACTION, default=0.5, show_default=True)
 def edits(
-    data: Path | None, split: Split, seed: int, labels: Path | None, unlabelled: Any, caution: float
+    data: Path | None,
+    split: Split,
+    seed: int,
+    labels: Path | None,
+    unlabelled: Any,
+    deep: bool,
+    size: int | None,
+    chosen: tuple[str, ...],
+    caution: float,
 ) -> None:
     """Score a sample of the edits of `rewrite`, and how many needed figures it rewrites."""
-    store, interpreter = DataStore(data), Interpreter(caution=caution)
-    documents = genres.read_scored_documents(store, split)
-    items = samples.draw(interpreter, documents, samples.edits_of, seed)
+    store, interpreter = DataStore(data), Interpreter(caution=caution, deep=deep)
+    documents = _documents(store, split, chosen)
+    items = samples.draw(
+        interpreter, documents, samples.edits_of, seed, size or samples.FROM_A_GENRE
+    )
     known = _labels("edits-scored", labels, items, documents, unlabelled)
     scores = samples.score_edits(items, known, documents, seed)
-    scores.append(score_coverage(interpreter, genres.read_scored_figures(store, split), seed))
+    passages = _some(genres.read_scored_figures(store, split), lambda p: p.genre, chosen, size)
+    scores.append(score_coverage(interpreter, passages, seed))
     Reporter(interpreter, STAGES["rewrite"], seed).show("genres", split, items, scores)
 
 
 @click.command()
 @_sample_options
 def meanings(
-    data: Path | None, split: Split, seed: int, labels: Path | None, unlabelled: Any
+    data: Path | None,
+    split: Split,
+    seed: int,
+    labels: Path | None,
+    unlabelled: Any,
+    deep: bool,
+    size: int | None,
+    chosen: tuple[str, ...],
 ) -> None:
     """Score a sample of the meanings of `explain`, and those of idioms and similes in fiction."""
     store, interpreter = DataStore(data), Interpreter()
-    documents = genres.read_scored_documents(store, split)
-    items = samples.draw(interpreter, documents, samples.meanings_of, seed)
+    documents = _documents(store, split, chosen)
+    items = samples.draw(
+        interpreter, documents, samples.meanings_of, seed, size or samples.FROM_A_GENRE
+    )
+    if deep:  # It changes no mark, so only the sample need be read again.
+        interpreter = interpreter.with_options(deep=True)
+        items = samples.explain_again(interpreter, items, documents)
     stories, spans = genres.read_narratives(store)
+    spans = {name: spans[name] for name in _some(spans, lambda n: stories[n].genre, chosen, size)}
     told = samples.explain_spans(interpreter, stories, spans)
     known = _labels("meanings-scored", labels, items + told, documents | stories, unlabelled)
     reporter = Reporter(interpreter, STAGES["explain"], seed)
-    reporter.show("genres", split, items, samples.score_meanings(items, known, documents, seed))
+    if items:
+        reporter.show("genres", split, items, samples.score_meanings(items, known, documents, seed))
     scores = [
         bootstrap(
             f"{kind}s marked and rightly explained",
             [known.get(item) == "right" for item in told if stories[item.doc].genre == kind],
             seed,
         )
-        for kind in ("idiom", "simile")
+        for kind in _STORIES
+        if kind in chosen
     ]
-    reporter.show("narratives", "dev", told, scores)
+    if told:
+        reporter.show("narratives", "dev", told, scores)
 
 
 def _labels(

@@ -8,6 +8,7 @@ train = LazyGroup(
         "finder": ("train:finder", "Train a finder on public data or your own annotations."),
         "small-finder": ("train:small_finder", "Prune a trained finder to about twice the speed."),
         "judge": ("train:judge", "Train the judge of meanings and edits."),
+        "deep": ("train:deep", "Tune the generative model behind --deep."),
         "proposer": ("train:proposer", "Train the default proposer."),
         "grader": ("train:grader", "Train the default grader."),
         "bizzoni-lappin": (

@@ -18,10 +18,12 @@ from plainsay.datasets.store import DataStore
 from plainsay.errors import InputError, needs_extra
 from plainsay.formats.reading import read_texts
 from plainsay.models.adapter import Adapter
-from plainsay.models.manifest import BASES, CARD, ROBERTA, shipped_folder
+from plainsay.models.manifest import BASES, CARD, ENCODERS, ROBERTA, shipped_folder
 
 with needs_extra("train"):
     from plainsay.datasets.leakage import HeldOut
+    from plainsay.training.deep import sources as deep_data
+    from plainsay.training.deep import task as deep_training
     from plainsay.training.finder import distillation
     from plainsay.training.finder import sources as finder_data
     from plainsay.training.finder import task as finder_training
@@ -70,7 +72,7 @@ real_text_option = click.option(
 @real_text_option
 @click.option("--start", type=FOLDER, help="Carry on from this finder.")
 @click.option(
-    "--base", type=click.Choice(list(BASES)), default=ROBERTA.repository, show_default=True
+    "--base", type=click.Choice(list(ENCODERS)), default=ROBERTA.repository, show_default=True
 )
 def finder(
     context: click.Context,
@@ -185,3 +187,12 @@ def judge(_context: click.Context, output: Path, data: Path | None, epochs: int,
     start = Adapter.open(shipped_folder("grader"), "grader")
     adapter = judge_training.train_judge(examples, start, output, seed=seed)
     click.echo(f"Wrote {adapter.version} to {output} | seed: {seed}")
+
+
+@click.command()
+@_training_options(deep_training.EPOCHS)
+def deep(_context: click.Context, output: Path, data: Path | None, epochs: int, seed: int) -> None:
+    """Tune the model behind --deep. --data must hold genres/ and narratives/."""
+    examples = deep_data.labelled_epochs(DataStore(data), epochs, seed)
+    adapter = deep_training.train_deep(examples, output, seed=seed)
+    click.echo(f"Wrote {adapter.version} to {output} | examples: {len(examples[0])} | seed: {seed}")

@@ -1,0 +1,1 @@
+"""The recipe for the generative model behind --deep."""

@@ -212,7 +212,7 @@ def test_unread_passages_are_left_out_and_damage_is_named(review):
     path, notes = review("r.json", [RED]), []
     content = json.loads(path.read_text())
     content["passages"].append({"record": 0, "start": 50, "text": "Not yet read."})
-    path.write_text(json.dumps(content))
+    path.write_text(json.dumps(content | {"file": "A" * 9000}, sort_keys=True))
     assert [each.words for each in Corpus(path, say=notes.append).texts()] == [9]
     assert "left out 1 passage" in notes[0]
     path.write_text(path.read_text()[:-9])

@@ -1,6 +1,7 @@
 """A text with its metaphors: what every part of a study reads."""
 
 import datetime
+import unicodedata
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
@@ -79,7 +80,7 @@ def label_of(value: Any) -> str:
         value = int(value)
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
-    return " ".join(str(value).split()).removesuffix(" 00:00:00")
+    return unicodedata.normalize("NFC", " ".join(str(value).split())).removesuffix(" 00:00:00")
 
 
 def lemma_in(mark: Row) -> str:

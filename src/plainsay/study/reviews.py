@@ -19,7 +19,8 @@ from plainsay.text.checks import MOST_CHARACTERS
 
 _FORMAT = re.compile(r'"format"\s*:\s*"plainsay-review"')
 _VERSIONS = (1, 2)
-_SNIFFED_CHARACTERS = 4096
+# The workbench's largest request. A tool that sorts the keys puts the format after the whole file.
+_SNIFFED_CHARACTERS = 64_000_000
 _KEPT = ("lemma", "kind", "meaning", "source_domain", "target_domain", "note")
 
 
@@ -137,6 +138,8 @@ def _joined(passages: list[Row]) -> str:
     """Each passage at its own offset, with line ends in the gaps."""
     parts, end = [], 0
     for passage in filter(_was_read, passages):
+        if passage["start"] < end:  # An edit by hand made the last one longer.
+            passage["start"] = end + 1
         parts += ["\n" * (passage["start"] - end), passage["text"]]
         end = passage["start"] + len(passage["text"])
     return "".join(parts)

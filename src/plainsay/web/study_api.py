@@ -97,7 +97,7 @@ def add_study_routes(router: APIRouter, interpreter: Interpreter) -> None:
     def agree(body: AgreeRequest) -> EscapedJSON:
         notes: list[str] = []
         files = [
-            Source(f"review {number}", "json", json.dumps({"format": None} | review).encode())
+            Source(f"review {number}", "json", json.dumps(review).encode())
             for number, review in enumerate(body.reviews, 1)
         ]
         return EscapedJSON(vars(study.agree(files, say=notes.append)) | {"notes": notes})

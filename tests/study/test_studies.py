@@ -67,6 +67,7 @@ def test_results_of_find_are_taken_as_they_are(cli, speeches):
     ("arguments", "status", "message"),
     [
         (["--by", "sect"], 1, "no column 'sect'. It has: 'id', 'Party', 'year'"),
+        (["--by", "sect", "--save", "m.jsonl"], 1, "no column 'sect'"),
         (["--by", "party", "--where", "party"], 1, "Write a condition like"),
         (["--by", "party", "--where", "year>old"], 1, "needs a number or a date"),
         (["--by", "party", "-o", "s.csv"], 1, "also an input"),
@@ -102,6 +103,23 @@ def test_rows_that_share_an_id_or_a_named_column_are_one_document(saved):
     by_id, by_speaker = (compare(Corpus(rows), "g", document=name) for name in (None, "speaker"))
     assert [next(each.rows())["documents"] for each in (by_id, by_speaker)] == [4, 2]
     assert by_id.design.groups == ["A", "B"] and "leaves out 1 document with no g" in by_id.method
+
+
+def test_a_column_called_source_does_not_join_rows(saved):
+    rows = [saved(RED, source=paper) for paper in ("Times", "Post", "Post", "Times")]
+    assert [row["documents"] for row in compare(Corpus(rows), "source", of="all").rows()] == [2, 2]
+
+
+@pytest.mark.parametrize("by", ["party", "year"])
+def test_texts_with_no_metaphors_give_empty_results(cli, by):
+    Path("a.csv").write_text("party,year,text\na,1,No.\nb,2,Nor here.\nb,3,None.\nc,4,\n")
+    asked = ["-i", "a.csv", "--by", by, "-f"]
+    assert "No metaphors were found." in cli("compare", *asked, "text").stdout
+    assert not rows_of(cli("compare", *asked, "csv"))
+    assert ElementTree.fromstring(cli("compare", *asked, "svg").stdout).findall("{*}circle") == []
+    for command in ("compare", "find"):
+        assert "<b>0.0</b>" in cli(command, *asked, "html").stdout
+    assert "0 documents" in cli("find", " ", "-f", "html").stdout
 
 
 def test_a_topic_is_a_target_domain_or_the_sentences_with_some_words(saved):

@@ -15,6 +15,7 @@ from plainsay.formats.output import writing
 from plainsay.formats.output.row_result import RowResult
 from plainsay.formats.output.table_writer import write_rows
 from plainsay.formats.sources import Say, Source, kind_of
+from plainsay.formats.tables.columns import has_columns, missing_columns
 from plainsay.jobs.inputs import read_all
 from plainsay.jobs.job import Files, Job, Progress
 from plainsay.jobs.outputs import check_output, is_stream, open_output
@@ -22,6 +23,7 @@ from plainsay.pipeline.interpreter import Interpreter
 from plainsay.rows import Task
 from plainsay.schema import Row
 from plainsay.study.corpus import MADE_WITH, MADE_WITH_VERSION, has_marks, settings_of
+from plainsay.study.marked import BUILT_IN_COLUMNS
 
 TABLE_FORMATS = ("text", "csv", "tsv", "xlsx", "json", "jsonl")
 _EXTENSIONS = {"": "text", "txt": "text", "zip": "inception"}
@@ -35,7 +37,7 @@ def save_marks(
     Args:
         interpreter: What marks the texts.
         sources: The texts.
-        files: Its `output` is the JSONL file. If the job was stopped, it resumes.
+        files: Its `output` is the JSONL file, and the texts must have its `by`. It resumes.
         progress: What is told of each text and each failure.
     """
     if files.path is None or is_stream(files.path) or kind_of(files.path) != "jsonl":
@@ -47,10 +49,14 @@ def save_marks(
     job = Job(Task("find"), interpreter, files, progress)
     records = read_all(job.task, sources, files.column)
     first = next(records, None)
-    if first is None or has_marks(first[1].fields):
+    if first is None or has_marks((record := first[1]).fields):
         raise OptionError("--save is for texts that are not yet marked. Leave it out.")
-    if len(sources) == 1 and first[1].error and first[1].place == first[0]:
-        raise InputError(first[1].error)
+    if len(sources) == 1 and record.error and record.place == first[0]:
+        raise InputError(record.error)
+    is_fixed = sources[0].kind not in ("json", "jsonl")  # There, one row may lack a field.
+    names = [*record.fields, *BUILT_IN_COLUMNS]
+    if files.by and is_fixed and not record.error and not has_columns(names, [files.by]):
+        raise missing_columns(first[0], names, [files.by])
     made = {"version": MADE_WITH_VERSION, **settings_of(interpreter)}
 
     def stamped(result: RowResult) -> RowResult:

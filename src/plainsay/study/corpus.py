@@ -8,7 +8,7 @@ from typing import Any
 
 from plainsay.errors import InputError
 from plainsay.formats.reading import Record, read_records
-from plainsay.formats.sources import Say, Source, list_sources, warn
+from plainsay.formats.sources import DOCUMENT_KINDS, Say, Source, kind_of, list_sources, warn
 from plainsay.formats.tables.columns import SAMPLE_ROWS, missing_columns
 from plainsay.pipeline.interpreter import Interpreter
 from plainsay.results import Metaphor
@@ -104,7 +104,7 @@ class Corpus:
         """
         self.provenance = Provenance(sources=dict.fromkeys(each.name for each in self.sources))
         reviews = [source for source in self.sources if is_review(source)]
-        reviewed = self._read_reviews(reviews)
+        reviewed, settings = self._read_reviews(reviews)
         applied = set()
         others = [source for source in self.sources if source not in reviews]
         files = (self._open(name, records, columns) for name, records in self._files(others))
@@ -120,17 +120,22 @@ class Corpus:
         rest = [
             each.marked for whole in reviewed if whole not in applied for each in reviewed[whole]
         ]
-        for _, review in groupby(rest, key=lambda marked: marked.source):
+        for name, review in groupby(rest, key=lambda marked: marked.source):
+            self.provenance.add_settings(settings[name])
             _check_columns(listed := list(review), columns)
             yield from filter(wanted, listed)
 
-    def _read_reviews(self, sources: Sequence[Source]) -> dict[str, list[Reviewed]]:
+    def _read_reviews(
+        self, sources: Sequence[Source]
+    ) -> tuple[dict[str, list[Reviewed]], dict[str, Row]]:
+        """The reviews of each text, and the settings of each file."""
+        settings: dict[str, Row] = {}
         reviewed: dict[str, list[Reviewed]] = {}
         for source in sources:
             review = read_review(source)
             self.provenance.reviews.append(review.annotator or source.name)
             models = {k: v for k, v in review.models.items() if k in ("finder", "tagger")}
-            self.provenance.add_settings({"models": models, "sensitivity": review.sensitivity})
+            settings[source.name] = {"models": models, "sensitivity": review.sensitivity}
             if review.unread:
                 unread = count_of(review.unread, "passage")
                 self.say(f"{source.name}: left out {unread} that the workbench had not read.")
@@ -145,7 +150,7 @@ class Corpus:
                         f"{each.marked.place}. Give one. `plainsay agree` shows where they differ."
                     )
                 earlier.append(each)
-        return reviewed
+        return reviewed, settings
 
     def _files(self, sources: Sequence[Source]) -> Iterator[tuple[str, Iterator[Record]]]:
         for source in sources:
@@ -232,12 +237,18 @@ def _marked(name: str, record: Record, text: str, is_saved: bool) -> Marked:
     fields = {key: value for key, value in record.fields.items() if key not in hidden}
     marks = record.fields.get("metaphors", []) if is_saved else []
     words = len(text.split())
-    # The results of a document have just these fields, and a long one has a row for each part.
-    if record.document or (is_saved and fields.keys() - {"offset"} == {"source"}):
+    if record.document or (is_saved and _is_of_a_document(fields)):
         name, offset = str(fields["source"]), fields.get("offset", 0)
         return Marked(name, name, {}, text, marks, words, offset, True, record.document)
     source = str(fields.get("source", name)) if is_saved else name
     return Marked(source, record.place, fields, text, marks, words)
+
+
+def _is_of_a_document(fields: Row) -> bool:
+    """A long one has a row for each part. A user's own `source` is more often a newspaper."""
+    if fields.keys() - {"offset"} != {"source"}:
+        return False
+    return isinstance(fields.get("offset"), int) or kind_of(str(fields["source"])) in DOCUMENT_KINDS
 
 
 def _check_columns(sample: Sequence[Marked], columns: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ import functools
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -105,7 +105,8 @@ def _study_options(*own_formats: str) -> Decorator:
             inputs, save = (*taken.pop("inputs"), *taken.pop("more_inputs")), taken.pop("save")
             Selection(given["topic"], given["where"])  # A mistake is told before any work.
             settings = {"sensitivity": 1.0, "domains": not no_domains} | settings
-            command(_running(Files(inputs, **taken), formats, save, settings, quiet), **given)
+            files = Files(inputs, by=given.get("by"), **taken)
+            command(_running(files, formats, save, settings, quiet), **given)
 
         return _with(options, prepared)
 
@@ -130,8 +131,7 @@ def _running(
         texts = [source for source in sources if source not in reviews]
         saving = StatusLine(quiet=quiet)
         with saving.drawing(save):
-            saved = Files(output=save, column=files.column, restart=files.restart)
-            save_marks(interpreter, texts, saved, saving)
+            save_marks(interpreter, texts, replace(files, output=save), saving)
         sources = [Source.of(save), *reviews]
     corpus = study.Corpus(sources, interpreter, column=files.column, say=status.say)
     corpus.watch = lambda marked: status.add(marked.words if marked else None)

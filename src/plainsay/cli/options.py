@@ -21,17 +21,16 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _PATHS = {"folder": FOLDER, "file": click.Path(exists=True, dir_okay=False, path_type=Path)}
 
 
-def file_options(command: Command) -> Decorator:
-    """Add --input, --output and the rest. The command gets them as `files` and `quiet`."""
-    formats = formats_of(command)
-    options = [
+def input_options(what: str = "A file or folder to read") -> list[Decorator]:
+    """--input, which is `what`, with --input-format and --column."""
+    return [
         click.option(
             "-i",
             "--input",
             "inputs",
             multiple=True,
             metavar="PATH",
-            help="A file or folder to read, or - for standard input. Can be repeated.",
+            help=f"{what}, or - for standard input. Can be repeated.",
         ),
         click.option(
             "--input-format",
@@ -39,6 +38,14 @@ def file_options(command: Command) -> Decorator:
             help="For a pipe, or a file with another extension.",
         ),
         click.option("--column", metavar="NAME", help="The column or field that holds the text."),
+    ]
+
+
+def file_options(command: Command) -> Decorator:
+    """Add --input, --output and the rest. The command gets them as `files` and `quiet`."""
+    formats = formats_of(command)
+    options = [
+        *input_options(),
         click.option(
             "-o",
             "--output",

@@ -12,10 +12,10 @@ import click
 
 from plainsay import study
 from plainsay.cli.commands import study_view
-from plainsay.cli.options import Decorator, build_interpreter, interpreter_options
+from plainsay.cli.options import Decorator, build_interpreter, input_options, interpreter_options
 from plainsay.cli.progress import StatusLine
 from plainsay.cli.view import printable
-from plainsay.formats.sources import DOCUMENT_KINDS, TABLE_KINDS, Source
+from plainsay.formats.sources import Source
 from plainsay.jobs import Files
 from plainsay.jobs.inputs import open_sources
 from plainsay.jobs.outputs import check_not_an_option, open_output
@@ -60,20 +60,7 @@ def _study_options(*own_formats: str) -> Decorator:
     formats = (*TABLE_FORMATS, *own_formats)
     options = [
         click.argument("more_inputs", nargs=-1, metavar=""),
-        click.option(
-            "-i",
-            "--input",
-            "inputs",
-            multiple=True,
-            metavar="PATH",
-            help="Texts, saved results or a review: a file, a folder or -. Can be repeated.",
-        ),
-        click.option(
-            "--input-format",
-            type=click.Choice([*DOCUMENT_KINDS, *TABLE_KINDS], case_sensitive=False),
-            help="For a pipe, or a file with another extension.",
-        ),
-        click.option("--column", metavar="NAME", help="The column or field that holds the text."),
+        *input_options("A file or folder of texts, saved results or reviews"),
         click.option(
             "--topic",
             multiple=True,

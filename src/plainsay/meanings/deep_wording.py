@@ -24,7 +24,8 @@ class DeepEncoder:
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokenizer.encode_special_tokens = True  # A user's "<|im_end|>" is only text.
         self._tokenizer = tokenizer
-        self._start, self.end = map(tokenizer.token_to_id, (TURN_START, TURN_END))
+        vocabulary: dict[str, int] = tokenizer.get_vocab()
+        self._start, self.end = vocabulary[TURN_START], vocabulary[TURN_END]
         self.opening = [self._start, *self._ids("user\n")]
 
     def prompt(self, passage: Slot, length: int = _PROMPT_TOKENS) -> list[int]:

@@ -40,9 +40,9 @@ def choose_meanings(
     about the slots at the places that still have no answer.
     """
     chosen = _likeliest(judge, slots, [listed_options(slot) for slot in slots])
-    for at, each in read([at for at, each in enumerate(chosen) if each.meaning is None]).items():
+    for at, said in read([at for at, each in enumerate(chosen) if each.meaning is None]).items():
         # A reading has passed checks of its own.
-        chosen[at] = Chosen(each.option, max(each.chance, _LEAST_CHANCE), was_read=True)
+        chosen[at] = Chosen(said.option, max(said.chance, _LEAST_CHANCE), was_read=True)
     if unknown := [at for at, each in enumerate(chosen) if each.meaning is None]:
         guesses = [list(map(as_option, offered[:_GUESSES])) for offered in guess(unknown)]
         second = _likeliest(judge, [slots[at] for at in unknown], guesses)
@@ -145,7 +145,8 @@ class Explainer:
     ) -> list[Paraphrase]:
         if figure.settled or figure.metaphor.kind == "term":
             return []
-        listed = best.option.replacements if best.meaning and not self._own_stages else ()
+        is_used = best.was_read or (best.meaning and not self._own_stages)
+        listed = best.option.replacements if is_used else ()
         accepted = [each for each in offers if (each.grade or 0) > PARAPHRASE_FROM]
         by_text = {
             each.text: each for each in (*(Paraphrase(text, 0) for text in listed), *accepted)

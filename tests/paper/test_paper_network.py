@@ -2,16 +2,17 @@ import json
 
 import numpy as np
 import pytest
-import torch
 
 from plainsay.datasets.ratings import RatedSet
 from plainsay.errors import InputError, ModelError
 from plainsay.grade.paper.graders import CosineGrader
 from plainsay.grade.paper.loading import load_grader, save_grader
-from plainsay.grade.paper.network import CnnLstm, WordConvolution
 from plainsay.grade.paper.variants import NETWORKS, VARIANTS
 from plainsay.grade.paper.vectors import WordVectors
 from plainsay.training.grader.paper import train_grader
+
+torch = pytest.importorskip("torch", reason="needs the train extra")
+from plainsay.grade.paper.network import CnnLstm, WordConvolution  # noqa: E402
 
 
 def test_has_as_many_parameters_as_the_authors_notebook(vectors):

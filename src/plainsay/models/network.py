@@ -2,8 +2,10 @@
 
 import mmap
 import os
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -20,14 +22,32 @@ from plainsay.models.manifest import EMBEDDINGS, GRAPH, PROBE, RELATIVE, TOKENIZ
 _BATCH_TOKENS = {"cpu": 384, "cuda": 16384}
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 _BUCKETS, _FARTHEST = 256, 512
+_GPU_REMEDY = (
+    "It needs an NVIDIA GPU with its driver, and: pip uninstall onnxruntime && "
+    'pip install "onnxruntime-gpu[cuda,cudnn]". Or leave out --device cuda.'
+)
 
 
 def check_device(device: Device) -> None:
+    """Refuses what it can before any download. Only a session shows whether a GPU was found."""
     if _PROVIDERS[device] not in onnxruntime.get_available_providers():
-        raise ModelError(
-            "This ONNX Runtime has no CUDA support. Run: "
-            "pip uninstall onnxruntime && pip install onnxruntime-gpu"
-        )
+        raise ModelError(f"This ONNX Runtime has no CUDA support. {_GPU_REMEDY}")
+    if device == "cuda":
+        # The CUDA libraries that pip installs are not on the loader's path.
+        with redirect_stdout(sys.stderr):
+            onnxruntime.preload_dlls()
+
+
+def _open_session(graph: Path, options: onnxruntime.SessionOptions, device: Device) -> Any:
+    """ONNX Runtime takes the CPU when CUDA fails, on opening or later, and only prints a note."""
+    if device == "cpu":
+        return onnxruntime.InferenceSession(graph, options, [_PROVIDERS[device]])
+    with redirect_stdout(sys.stderr):
+        session = onnxruntime.InferenceSession(graph, options, [_PROVIDERS[device]])
+    if _PROVIDERS[device] not in session.get_providers():
+        raise ModelError(f"ONNX Runtime could not start CUDA. {_GPU_REMEDY}")
+    session.disable_fallback()
+    return session
 
 
 class Network:
@@ -45,11 +65,11 @@ class Network:
             if _saturates(folder / PROBE, options):
                 # Makes the weights unsigned too, which is exact but slower.
                 options.add_session_config_entry("session.x64quantprecision", "1")
-            self._session = onnxruntime.InferenceSession(
-                folder / GRAPH, options, [_PROVIDERS[device]]
-            )
+            self._session = _open_session(folder / GRAPH, options, device)
             self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
             self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        except ModelError:
+            raise
         except Exception as error:  # Neither library has a base class for its errors.
             raise ModelError(
                 f"Could not load {folder} ({error}). Run `plainsay models remove` and try again."

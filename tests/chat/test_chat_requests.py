@@ -12,6 +12,8 @@ from plainsay.propose.chat import ChatProposer
 from plainsay.protocols import Slot
 
 SLOT = Slot("Prices soared.", 7, 13, "verb")
+# As vLLM gives it when the chat template holds the opening tag.
+REASONING = "Hmm, let me see\nThe user wants plain words for a verb that is used of birds.\n\nSo"
 
 
 def says(content, finish="stop"):
@@ -103,12 +105,19 @@ def test_waits_out_a_busy_server_but_not_for_ever(serve):
         (400, {"error": {"message": "Unsupported parameter: 'max_tokens'"}}, {}),
         says(None, "length"),
         says("<think>Well", "length"),
+        says(REASONING, "length"),
     ],
 )
 def test_a_reasoning_model_is_asked_again_without_limits(serve, first):
     server = serve(first, says("rose"))
     assert ask(server) == ["rose"]
     assert ["max_tokens" in request for *_, request in server.seen] == [True, False]
+
+
+def test_reasoning_never_becomes_a_paraphrase(serve):
+    assert ask(serve(says(REASONING, "length"), says(REASONING, "length"))) == []
+    assert ask(serve(says(f"{REASONING}</think>\nrose\ngr", "length"))) == ["rose"]
+    assert ask(serve(says("rose\ngrew\nrose\ngr", "length"))) == ["rose", "grew"]
 
 
 @pytest.mark.parametrize(

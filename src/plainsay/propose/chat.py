@@ -11,7 +11,7 @@ import requests
 import tenacity
 
 from plainsay.errors import InputError, ServiceError
-from plainsay.propose.chat_wording import messages_for, replacements_in, without_reasoning
+from plainsay.propose.chat_wording import messages_for, replacements_in, still_reasoning
 from plainsay.protocols import Slot
 from plainsay.results import Paraphrase
 
@@ -78,10 +78,10 @@ class ChatProposer:
             choice = json.loads(body)["choices"][0]
             answer = choice["message"].get("content") or ""
             cut_short = choice.get("finish_reason") == "length"
-            thinking = not without_reasoning(answer).strip()
+            unfinished = cut_short and still_reasoning(answer)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise self._not_compatible() from error
-        if cut_short and thinking and options:
+        if unfinished and options:
             # A model that reasons first has spent the whole allowance before its answer.
             self._options = {}
             return self.complete(messages)

@@ -57,8 +57,22 @@ def as_data(fields: dict[str, str]) -> str:
     return re.sub(r"[<\[\]]", lambda mark: f"\\u{ord(mark[0]):04x}", question)
 
 
+def still_reasoning(answer: str) -> bool:
+    """Whether an answer that was cut short may have ended before the model's reasoning did.
+
+    Many chat templates put the opening <think> in the prompt, and then nothing marks the
+    reasoning. So prose is taken for it, and only a list of short lines for an answer.
+    """
+    if "</think>" in answer:
+        return not without_reasoning(answer).strip()
+    lines = answer.strip().splitlines()
+    return not lines or "<think>" in answer or any(len(x.split()) > _MOST_WORDS for x in lines)
+
+
 def replacements_in(answer: str, slot: Slot, cut_short: bool = False) -> list[str]:
     """The distinct short phrases in an answer that could stand in the slot, in order."""
+    if cut_short and still_reasoning(answer):
+        return []
     answer = re.sub(r"```\w*", "", _THOUGHTS.sub("", answer)).lstrip()
     if re.match(r'\[\s*["{]|\{', answer):
         items = [text for text, is_key in _STRING.findall(answer) if not is_key]

@@ -1,11 +1,13 @@
 import json
 import shutil
 
+import pytest
 from click.testing import CliRunner
 
 from plainsay.cli.main import main
 from plainsay.grade.paper.loading import load_grader
 
+pytest.importorskip("torch", reason="needs the train extra")
 CORPUS = "bizzoni-lappin/metaphor_paraphrase_corpus.txt"
 QUICK = ("--epochs", 1, "--folds", 2, "--seeds", 2, "--variant", "cosine", "--variant", "published")
 
@@ -69,3 +71,22 @@ def test_evaluate_averages_over_seeds(toy_data, vectors_file):
     first, second = pearson("--seeds", 1), pearson("--seeds", 1, "--seed", 1)
     assert first != second
     assert abs(pearson() - (first + second) / 2) < 1e-9
+
+
+def test_the_authors_split_trains_on_one_file_and_scores_the_other(
+    tmp_path, toy_data, vectors_file
+):
+    blocks = (toy_data / CORPUS).read_text().split("\n\n")
+    # The test sets' grades are reversed, so learning the training sets well scores badly.
+    test = "\n\n".join(blocks[9:]).translate(str.maketrans("1234", "4321"))
+    (folder := tmp_path / "bizzoni-lappin").mkdir()
+    (folder / "mean_corpus_train.txt").write_text("\n\n".join(blocks[:9]))
+    (folder / "mean_corpus_test.txt").write_text(test)
+    command = "evaluate", "bizzoni-lappin", "--vectors", vectors_file, "--authors-split"
+    options = "--data", tmp_path, "--variant", "no-lstm", "--epochs", 60, "--seeds", 2
+    report = json.loads(run(*command, *options, "--format", "json").stdout)
+    assert report["split"] == "the authors' 9 training and 3 test sets"
+    [result] = report["results"]
+    assert len(result["fold_accuracies"]) == 2
+    assert next(s["value"] for s in result["scores"] if s["name"] == "Pearson") < -0.5
+    assert "neither RATINGS nor --folds" in run(*command, "--folds", 3).stderr

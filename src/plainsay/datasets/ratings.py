@@ -45,6 +45,13 @@ def read_paper_corpus(store: DataStore) -> list[RatedSet]:
     return list(_parse_corpus(_lines(path), path, _log.debug))
 
 
+def read_paper_split(store: DataStore) -> tuple[list[RatedSet], list[RatedSet]]:
+    """The authors' own training and test sets, which are from an earlier state of the corpus."""
+    paths = (store.path(f"bizzoni-lappin/mean_corpus_{part}.txt") for part in ("train", "test"))
+    training, test = (list(_parse_corpus(_lines(path), path, _log.debug)) for path in paths)
+    return training, test
+
+
 def read_ratings(
     path: str | Path, notify: Callable[[str], object] = _log.warning
 ) -> list[RatedSet]:

@@ -37,6 +37,8 @@ _TABLE_1 = {
 }
 # Accuracy, Pearson and Spearman over 12 folds.
 _TABLE_2 = {COSINE: (0.51, 0.151, 0.113), PUBLISHED: (0.67, 0.553, 0.545)}
+# The same three on the fixed split.
+_HEADLINE = {PUBLISHED: (0.75, 0.75, 0.68)}
 _RANKING = ("accuracy", "Pearson", "Spearman")
 
 
@@ -50,15 +52,18 @@ class System:
         title = _TABLE_1[self.variant][0]
         return title if self.epochs == PAPER_EPOCHS else f"{title}, {self.epochs} epochs"
 
-    def rounds(self, seeds: int, folds: int) -> int:
-        """How many epochs `score_system` trains for in all."""
-        fits = folds + (self.variant == PUBLISHED)
+    def rounds(self, seeds: int, folds: int | None) -> int:
+        """How many epochs are trained in all, over the folds or else on a fixed split."""
+        fits = folds + (self.variant == PUBLISHED) if folds else 1
         return 0 if self.variant == COSINE else seeds * fits * self.epochs
 
 
 @dataclass(frozen=True)
 class SystemScores:
-    """`scores` are held out and averaged over seeds. `on_training_sets` are not held out."""
+    """`scores` are held out and averaged over seeds. `on_training_sets` are not held out.
+
+    A fixed split is one fold, so its `fold_accuracies` has an entry for each seed.
+    """
 
     system: System
     scores: list[Score]
@@ -112,11 +117,35 @@ def score_system(
     return SystemScores(system, scores, accuracies, on_training_sets)
 
 
-def format_tables(results: Sequence[SystemScores], beside_paper: bool) -> str:
+def score_split(
+    system: System,
+    training: Sequence[RatedSet],
+    test: Sequence[RatedSet],
+    vectors: WordVectors,
+    seeds: Sequence[int],
+    after_epoch: Callable[[], object] = lambda: None,
+) -> SystemScores:
+    """On one fixed split. Each seed draws its own starting weights and order of the sets."""
+    held_out = []
+    for seed in seeds:
+        grader = train_grader(
+            training,
+            vectors,
+            system.variant,
+            epochs=system.epochs,
+            seed=seed,
+            after_epoch=after_epoch,
+        )
+        held_out.append(tally_sets(test, grader.grade, seed))
+    accuracies = [accuracy(tallies[:, 0]) for tallies in held_out]
+    return SystemScores(system, summarise(np.mean(held_out, axis=0), seeds[0]), accuracies, [])
+
+
+def format_tables(results: Sequence[SystemScores], beside_paper: bool, fixed: bool = False) -> str:
     """Markdown. The paper's figures are shown only beside scores on its own corpus."""
     sections = {
-        "Table 1: is it a paraphrase?": [_classifying(each, beside_paper) for each in results],
-        "Table 2: ranking the candidates": [_ranking(each, beside_paper) for each in results],
+        "Table 1: is it a paraphrase?": [_classifying(x, beside_paper, fixed) for x in results],
+        "Table 2: ranking the candidates": [_ranking(x, beside_paper, fixed) for x in results],
         "Not held out: scored on the training sets": [
             {"System": result.system.name}
             | {
@@ -131,12 +160,13 @@ def format_tables(results: Sequence[SystemScores], beside_paper: bool) -> str:
     return "\n\n".join(f"{title}\n\n{_markdown(rows)}" for title, rows in sections.items() if rows)
 
 
-def _classifying(result: SystemScores, beside_paper: bool) -> dict[str, str]:
+def _classifying(result: SystemScores, beside_paper: bool, fixed: bool) -> dict[str, str]:
+    worst, best = min(result.fold_accuracies), max(result.fold_accuracies)
     row = {
         "System": result.system.name,
         "Accuracy": _interval(result.score("accuracy")),
         "F1": _interval(result.score("F1")),
-        "Worst, best fold": f"{min(result.fold_accuracies):.2f}, {max(result.fold_accuracies):.2f}",
+        f"Worst, best {'seed' if fixed else 'fold'}": f"{worst:.2f}, {best:.2f}",
         "Swapped: accuracy / F1": _swapped(result, "accuracy", "F1"),
     }
     if beside_paper:
@@ -144,7 +174,7 @@ def _classifying(result: SystemScores, beside_paper: bool) -> dict[str, str]:
     return row
 
 
-def _ranking(result: SystemScores, beside_paper: bool) -> dict[str, str]:
+def _ranking(result: SystemScores, beside_paper: bool, fixed: bool) -> dict[str, str]:
     row = {
         "System": result.system.name,
         "Pearson": _interval(result.score("Pearson")),
@@ -152,8 +182,9 @@ def _ranking(result: SystemScores, beside_paper: bool) -> dict[str, str]:
         "Swapped: Pearson / Spearman": _swapped(result, "Pearson", "Spearman"),
     }
     if beside_paper:
-        published = _TABLE_2.get(result.system.variant, ())
-        row["Paper, 12 folds: accuracy / Pearson / Spearman"] = _figures(published)
+        split, table = ("one split", _HEADLINE) if fixed else ("12 folds", _TABLE_2)
+        published = table.get(result.system.variant, ())
+        row[f"Paper, {split}: accuracy / Pearson / Spearman"] = _figures(published)
     return row
 
 

@@ -9,10 +9,10 @@ import click
 from tqdm import tqdm
 
 from plainsay.cli.options import FOLDER
-from plainsay.datasets.ratings import RatedSet, read_paper_corpus, read_ratings
+from plainsay.datasets.ratings import RatedSet, read_paper_corpus, read_paper_split, read_ratings
 from plainsay.datasets.store import DataStore
 from plainsay.evaluation.folds import FOLDS, split_folds
-from plainsay.evaluation.paper import format_tables, list_systems, score_system
+from plainsay.evaluation.paper import format_tables, list_systems, score_split, score_system
 from plainsay.evaluation.report import code_version, data_hash
 from plainsay.grade.paper.loading import check_output, save_grader
 from plainsay.grade.paper.variants import COSINE, PAPER_EPOCHS, PUBLISHED, VARIANTS
@@ -90,7 +90,10 @@ def train(
 @click.option(
     "--epochs", type=click.IntRange(1), help="By default 15, and also 130 for the main model."
 )
-@click.option("--folds", type=click.IntRange(2), default=FOLDS, show_default=True)
+@click.option("--folds", type=click.IntRange(2), help=f"[default: {FOLDS}]")
+@click.option(
+    "--authors-split", is_flag=True, help="Use the authors' training and test sets, not folds."
+)
 @click.option(
     "--seeds",
     "runs",
@@ -107,7 +110,8 @@ def evaluate(
     data: Path | None,
     variants: tuple[str, ...],
     epochs: int | None,
-    folds: int,
+    folds: int | None,
+    authors_split: bool,
     runs: int,
     seed: int,
     form: str,
@@ -117,17 +121,30 @@ def evaluate(
     Prints their Tables 1 and 2. "Swapped" is the same score with each metaphor replaced by
     another: a system that reads the metaphor should lose by it.
     """
-    sets = _read_sets(ratings, data)
-    split_folds(sets, seed, folds)  # Too few metaphors should fail before the slow steps.
+    if authors_split:
+        if ratings or folds:
+            raise click.UsageError("--authors-split takes neither RATINGS nor --folds.")
+        training, test = read_paper_split(DataStore(data))
+        sets = training + test
+        split = f"the authors' {len(training)} training and {len(test)} test sets"
+    else:
+        sets, folds = _read_sets(ratings, data), folds or FOLDS
+        split_folds(sets, seed, folds)  # Too few metaphors should fail before the slow steps.
+        split = f"{folds} folds by metaphor"
     vectors = _read_vectors(vectors_file, sets, common=0)
     systems = list_systems(variants or VARIANTS, epochs)
     seeds = range(seed, seed + runs)
     total = sum(system.rounds(runs, folds) for system in systems)
     with tqdm(desc="Training", total=total, unit="epoch", disable=None, leave=False) as progress:
-        results = [score_system(s, sets, vectors, seeds, folds, progress.update) for s in systems]
+        results = [
+            score_system(system, sets, vectors, seeds, folds, progress.update)
+            if folds
+            else score_split(system, training, test, vectors, seeds, progress.update)
+            for system in systems
+        ]
     header = {
         "data": _describe(ratings, sets),
-        "split": f"{folds} folds by metaphor",
+        "split": split,
         "vectors": vectors_file.name,
         "seeds": list(seeds),
         "data hash": data_hash(sets),
@@ -139,7 +156,7 @@ def evaluate(
         click.echo(json.dumps(header | {"results": rows}, indent=1))
     else:
         click.echo(" | ".join(f"{name}: {value}" for name, value in header.items()) + "\n")
-        click.echo(format_tables(results, beside_paper=ratings is None))
+        click.echo(format_tables(results, beside_paper=ratings is None, fixed=authors_split))
 
 
 def _read_sets(ratings: Path | None, data: Path | None) -> list[RatedSet]:

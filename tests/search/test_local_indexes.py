@@ -13,6 +13,7 @@ from plainsay.errors import InputError, ServiceError
 from plainsay.patterns.mining import Settings
 from plainsay.patterns.pairs import Pair, noun_terms, verb_terms
 from plainsay.patterns.systems import Miner
+from plainsay.search import opensearch_index
 from plainsay.search.engine import open_index
 from plainsay.search.queries import Blank, Contexts, Near, Term
 from plainsay.search.searcher import searcher
@@ -207,3 +208,26 @@ def test_a_partial_answer_or_a_refused_sentence_is_an_error(serve, relay, opense
     requests.put(f"{opensearch}/{index_name}/_settings", json={"index.blocks.write": True})
     with pytest.raises(ServiceError, match="refused a sentence"):
         index.add(["They lifted the decision."])
+
+
+def test_an_unassigned_shard_is_an_error(opensearch, index_name):
+    # The one node may hold only one of the two shards.
+    settings = {"number_of_shards": 2, "routing.allocation.total_shards_per_node": 1}
+    body = {"settings": settings, "mappings": opensearch_index._MAPPINGS}
+    url = f"{opensearch}/{index_name}"
+    requests.put(f"{url}?timeout=2s", json=body, timeout=30).raise_for_status()
+    with pytest.raises(ServiceError, match="missing shards"):
+        open_index(f"opensearch+{url}", create=True).fetch(Contexts((DECISION,)), 5)
+
+
+def test_the_block_that_a_full_disk_sets_is_not_called_a_bad_login(opensearch, index_name):
+    def block(value):
+        body = {"persistent": {"cluster.blocks.create_index": value}}
+        requests.put(f"{opensearch}/_cluster/settings", json=body, timeout=30).raise_for_status()
+
+    block(True)
+    try:
+        with pytest.raises(ServiceError, match=r"disks are nearly full.*create-index blocked"):
+            open_index(f"opensearch+{opensearch}/{index_name}", create=True)
+    finally:
+        block(False)

@@ -1,7 +1,9 @@
 """Debian's searx for the real protocol, and a stub for the failures that it cannot produce."""
 
+import os
 import socket
 import sqlite3
+import time
 from contextlib import closing
 from urllib.parse import parse_qsl, urlsplit
 
@@ -30,6 +32,7 @@ PAGES = [
 ]
 FOUND = {"results": [{"url": "a", "content": "A treaty was signed."}], "unresponsive_engines": []}
 BLOCKED = {"results": [], "unresponsive_engines": [["google", "CAPTCHA"]]}
+WITHOUT_GOOGLE = {**BLOCKED, "results": FOUND["results"]}
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +102,7 @@ def test_queries_are_spelled_out_and_carry_no_commands():
 def test_passing_failures_are_retried_with_longer_waits(stub, monkeypatch):
     waits = []
     monkeypatch.setattr("plainsay.search.searxng.time.sleep", waits.append)
-    replies = (429, b"slow down"), (503, b""), (200, BLOCKED), (200, FOUND)
+    replies = (429, b"slow down"), (503, b""), (500, b""), (200, FOUND)
     engine, asked = stub(*replies, options="pages=1&engines=google")
     assert engine.fetch(TREATY, 5) == ["A treaty was signed."]
     assert waits == [3, 9, 27]
@@ -110,7 +113,7 @@ def test_passing_failures_are_retried_with_longer_waits(stub, monkeypatch):
 @pytest.mark.parametrize(
     ("reply", "message", "tries"),
     [
-        ((200, BLOCKED), "google timed out or blocked it", 4),
+        ((200, BLOCKED), "google timed out or blocked it", 8),
         ((429, b"Too Many Requests"), "limiter", 4),
         ((500, {"error": "search error"}), "answered 500", 4),
         ((403, b"<html>"), "search.formats", 1),
@@ -127,10 +130,38 @@ def test_a_failed_search_is_an_error_and_is_not_cached(stub, web_cache, reply, m
     assert not web_cache.exists()
 
 
-def test_no_hits_are_cached_but_a_partial_answer_is_not(stub):
-    engine, asked = stub((200, {**BLOCKED, "results": FOUND["results"]}), (200, {"results": []}))
-    assert [len(engine.fetch(TREATY, 5)) for _ in range(3)] == [1, 0, 0]
+def test_no_hits_are_cached_for_longer_than_a_partial_answer(stub, web_cache):
+    engine, asked = stub((200, WITHOUT_GOOGLE), (200, {"results": []}))
+
+    def hits_after(days):
+        for path in web_cache.rglob("*.json"):
+            os.utime(path, (time.time() - days * 86400,) * 2)
+        return len(engine.fetch(TREATY, 5))
+
+    assert [hits_after(days) for days in (0, 0.5, 2, 2)] == [1, 1, 0, 0]
     assert len(asked) == 2
+
+
+def test_an_empty_page_beside_a_suspended_engine_is_no_hits(stub, caplog):
+    engine, asked = stub((200, BLOCKED), (200, WITHOUT_GOOGLE), (200, BLOCKED))
+    for noun in "treaty", "pact", "treaty":
+        assert engine.fetch(Contexts((noun_terms(noun),)), 5) == []
+    assert [each["q"] for each in asked] == ['"treaty"', "water", '"pact"']
+    assert caplog.text.count("no answer from 'google'") == 1
+
+
+def test_an_empty_page_from_a_passing_timeout_is_asked_for_again(stub):
+    engine, asked = stub((200, BLOCKED), (200, FOUND))
+    assert engine.fetch(TREATY, 5) == ["A treaty was signed."]
+    assert [each["q"] for each in asked] == ['"treaty"', "water", '"treaty"']
+
+
+def test_losing_the_last_working_engine_is_an_error(stub):
+    both = {"results": [], "unresponsive_engines": [["google", "CAPTCHA"], ["brave", "timeout"]]}
+    engine, _ = stub((200, WITHOUT_GOOGLE), (200, both))
+    assert engine.fetch(TREATY, 5)
+    with pytest.raises(ServiceError, match="brave timed out"):
+        engine.fetch(Contexts((noun_terms("pact"),)), 5)
 
 
 def test_a_damaged_cache_entry_is_fetched_again(stub, web_cache):
@@ -148,6 +179,12 @@ def test_a_server_that_is_down_is_an_error(form):
             open_engine(form.format(f"http://127.0.0.1:{unheard.getsockname()[1]}")).fetch(
                 TREATY, 5
             )
+
+
+def test_a_snippet_is_one_context_only_when_asked_for(stub):
+    engine, _ = stub((200, {"results": [{"url": "a", "content": "A treaty came. It held."}]}))
+    assert engine.fetch(TREATY, 5) == ["A treaty came.", "It held."]
+    assert engine.fetch(Contexts(TREATY.parts, snippets=True), 5) == ["A treaty came. It held."]
 
 
 def test_the_web_cannot_be_indexed_into(stub):

@@ -111,7 +111,10 @@ class OpenSearchIndex:
 
     def _search(self, body: Json) -> Json:
         with self._explained():
-            reply: Json = self._client.search(index=self._index, body=body)
+            # By default a shard that is unassigned is passed over, and not counted as failed.
+            reply: Json = self._client.search(
+                index=self._index, body=body, allow_partial_search_results=False
+            )
         if reply["timed_out"] or reply["_shards"]["failed"]:
             raise ServiceError(f"{self.name} answered only in part. Check the cluster's health.")
         return reply
@@ -121,6 +124,11 @@ class OpenSearchIndex:
         try:
             yield
         except (exceptions.AuthenticationException, exceptions.AuthorizationException) as error:
+            if "block" in str(error.error):  # A full disk is a 403 too.
+                raise ServiceError(
+                    f"The cluster blocks this use of {self.name}, as it does when its disks are "
+                    f"nearly full: {_reason(error)}"
+                ) from error
             raise ServiceError(
                 f"{self.name} refused the login ({error.status_code}). "
                 "Set PLAINSAY_OPENSEARCH_USER and PLAINSAY_OPENSEARCH_PASSWORD."
@@ -135,7 +143,19 @@ class OpenSearchIndex:
                 "For a private authority, end the address with ?ca=FILE."
             ) from error
         except exceptions.OpenSearchException as error:
-            raise ServiceError(f"OpenSearch at {self.name} failed: {error}") from error
+            raise ServiceError(
+                f"OpenSearch at {self.name} failed: {_reason(error)}. Check the cluster's health."
+            ) from error
+
+
+def _reason(error: Exception) -> str:
+    """The server's own words. The client's summary leaves out those of the underlying cause."""
+    match getattr(error, "info", None):
+        case {"error": {"caused_by": {"reason": str(reason)}}} | {
+            "error": {"reason": str(reason)}
+        } if reason:
+            return reason
+    return str(error)
 
 
 def _span(phrase: Phrase) -> Json:

@@ -10,6 +10,7 @@ from itertools import product
 from plainsay.search.tokens import Sentence, is_word, stem
 
 MOST_BETWEEN = 3
+_SNIPPET_REACH = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,14 +105,28 @@ class Blank:
 
 @dataclass(frozen=True, slots=True)
 class Contexts:
-    """Every one of `parts`, anywhere in the sentence."""
+    """Every one of `parts`, anywhere in the sentence.
+
+    With `snippets`, a context is what a search engine shows: the words around each part. On the
+    web those may run over several sentences.
+    """
 
     parts: tuple[Terms, ...]
+    snippets: bool = False
 
     def spans(self, sentence: Sentence) -> list[tuple[int, int]]:
-        """The whole sentence, if it matches."""
-        found = all(starts(part, sentence) for part in self.parts)
-        return [(0, len(sentence.words))] if found else []
+        """The whole sentence if it matches, or the pieces of its snippet, which do not overlap."""
+        found = [starts(part, sentence)[:1] for part in self.parts]
+        if not all(found):
+            return []
+        length = len(sentence.words)
+        if not self.snippets:
+            return [(0, length)]
+        pieces, done = [], 0
+        for [at] in sorted(found):
+            start, done = max(done, at - _SNIPPET_REACH), min(length, at + _SNIPPET_REACH + 1)
+            pieces.append((start, done))
+        return pieces
 
 
 Query = Near | Blank | Contexts

@@ -1,10 +1,12 @@
 """The web, through the user's own SearXNG."""
 
+import logging
 import re
 import threading
 import time
 from collections.abc import Iterator
 from itertools import chain, zip_longest
+from typing import NamedTuple
 
 import requests
 import tenacity
@@ -21,6 +23,16 @@ _TIMEOUT_SECONDS = 30
 _ELLIPSIS = re.compile(r"\.\s?\.\s?\.|…")
 # SearXNG reads a word that starts with !, : or < as a command, and a quote would end the phrase.
 _SYNTAX = re.compile(r"[^\w\s'*-]")
+# A word that every working engine has results for.
+_PROBE = {"q": "water", "pageno": "1"}
+# An answer that lacks an engine is kept long enough to resume a run, and then asked for again.
+_PARTIAL_DAYS = 1
+_log = logging.getLogger(__name__)
+
+
+class _Reply(NamedTuple):
+    page: Page
+    unresponsive: frozenset[str]
 
 
 class _PassingFailure(Exception):
@@ -33,7 +45,12 @@ class Searxng:
         self._pages = int(address.number("pages", 2, least=1))
         self._budget = int(address.number("budget", 1000))
         self._pause = address.number("pause", 1)
-        self._cache = WebCache(cache_folder() / "web", address.number("days", 30))
+        days, folder = address.number("days", 30), cache_folder() / "web"
+        self._cache = WebCache(folder, days)
+        self._partial_cache = WebCache(folder / "partial", min(days, _PARTIAL_DAYS))
+        # The engines that were missing from the last reply in which others had results.
+        self._down: frozenset[str] = frozenset()
+        self._reported: set[str] = set()
         self._parameters = {"format": "json", "language": "en"}
         if "engines" in address.options:
             self._parameters["engines"] = address.options["engines"]
@@ -44,7 +61,8 @@ class Searxng:
 
     def fetch(self, query: Query, limit: int) -> list[str]:
         # Taking a sentence from each spelling in turn keeps one inflection from filling the limit.
-        turns = zip_longest(*(self._sentences(text) for text in query_texts(query)))
+        whole = isinstance(query, Contexts) and query.snippets
+        turns = zip_longest(*(self._sentences(text, whole) for text in query_texts(query)))
         found: dict[str, None] = {}
         for sentence in filter(None, chain.from_iterable(turns)):
             found[sentence] = None
@@ -52,7 +70,7 @@ class Searxng:
                 break
         return list(found)
 
-    def _sentences(self, text: str) -> Iterator[str]:
+    def _sentences(self, text: str, whole_snippets: bool) -> Iterator[str]:
         seen: set[str] = set()
         for number in range(1, self._pages + 1):
             page = self._page({**self._parameters, "q": text, "pageno": str(number)})
@@ -61,13 +79,14 @@ class Searxng:
                 return
             seen.update(page)
             for snippet in new:
-                for piece in _ELLIPSIS.split(snippet):
-                    yield from sentences_of(piece)
+                sentences = chain.from_iterable(map(sentences_of, _ELLIPSIS.split(snippet)))
+                yield from [" ".join(sentences)] if whole_snippets else sentences
 
     def _page(self, parameters: dict[str, str]) -> Page:
         request = self.name, parameters
-        if (page := self._cache.get(request)) is not None:
-            return page
+        for cache in self._cache, self._partial_cache:
+            if (page := cache.get(request)) is not None:
+                return page
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(_PassingFailure),
             stop=tenacity.stop_after_attempt(_TRIES),
@@ -78,21 +97,40 @@ class Searxng:
             if self.requests_made:
                 time.sleep(self._pause)
             try:
-                page, complete = retrying(self._ask, parameters)
+                page, unresponsive = retrying(self._answer, parameters)
             except _PassingFailure as failure:
                 raise ServiceError(
                     f"The search at {self.name} failed {_TRIES} times: {failure}"
                 ) from failure
-        if complete:
-            self._cache.put(request, page)
+        (self._partial_cache if unresponsive else self._cache).put(request, page)
+        for engine in sorted(unresponsive - self._reported):
+            _log.warning("%s gets no answer from %r. The others are used.", self.name, engine)
+            self._reported.add(engine)
         return page
 
-    def _ask(self, parameters: dict[str, str]) -> tuple[Page, bool]:
-        """A page, and whether every engine behind it answered."""
+    def _answer(self, parameters: dict[str, str]) -> _Reply:
+        """A suspended engine is listed on every reply, for minutes or days.
+
+        So an empty page means "no hits" if the engines that it lacks are also missing from a
+        reply in which others do have results.
+        """
+        reply = self._ask(parameters)
+        if not reply.page and not reply.unresponsive <= self._down:
+            time.sleep(self._pause)
+            self._ask(parameters | _PROBE)
+            if failed := reply.unresponsive - self._down:
+                raise _PassingFailure(
+                    f"{', '.join(sorted(failed))} timed out or blocked it. "
+                    "Wait, or choose others with ?engines=A,B."
+                )
+        return reply
+
+    def _ask(self, parameters: dict[str, str]) -> _Reply:
         if self.requests_made >= self._budget:
+            resume = "Answers so far are cached, so run again to go on. " * self._cache.keeps
             raise ServiceError(
-                f"The budget of {self._budget} web requests is spent. Answers so far are cached: "
-                "run again to go on, or end the address with ?budget=N."
+                f"The budget of {self._budget} web requests is spent. {resume}"
+                "To allow more, end the address with ?budget=N."
             )
         self.requests_made += 1
         try:
@@ -108,14 +146,12 @@ class Searxng:
         try:
             body = reply.json()
             page = {each["url"]: each.get("content") or "" for each in body["results"]}
-            failed = ", ".join(each[0] for each in body.get("unresponsive_engines", ()))
+            failed = frozenset(str(each[0]) for each in body.get("unresponsive_engines", ()))
         except (ValueError, LookupError, TypeError) as error:
             raise ServiceError(f"{self.name} did not answer as SearXNG does.") from error
-        if failed and not page:
-            raise _PassingFailure(
-                f"{failed} timed out or blocked it. Wait, or choose others with ?engines=A,B."
-            )
-        return page, not failed
+        if page:
+            self._down = failed
+        return _Reply(page, failed)
 
     def _check_status(self, status: int) -> None:
         if status == 429:

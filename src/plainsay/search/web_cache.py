@@ -15,6 +15,7 @@ class WebCache:
     def __init__(self, folder: Path, days: float) -> None:
         self._folder = folder
         self._seconds = days * 24 * 60 * 60
+        self.keeps = days > 0
 
     def get(self, request: object) -> Page | None:
         path = self._path(request)
@@ -25,7 +26,7 @@ class WebCache:
             return None
 
     def put(self, request: object, page: Page) -> None:
-        if not self._seconds:
+        if not self.keeps:
             return
         path = self._path(request)
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -79,6 +79,16 @@ def test_the_trace_shows_every_stage(mine):
     assert len(row["paraphrases"]) == 1
 
 
+def test_neighbours_and_the_published_method_run_and_a_rare_pair_is_flagged(mine):
+    pair = "--verb", "impose", "--noun", "decision", "--trace"
+    assert ". enforce" in mine(*pair, "--system", "neighbours").stdout
+    row = json.loads(mine(*pair, "--system", "neighbours", "--format", "json").stdout)
+    assert list(row["trace"]["rankings"]) == ["baseline", "neighbours"]
+    row = json.loads(mine(*pair, "--as-published", "--format", "json").stdout)
+    assert "enforce" in [each["text"] for each in row["paraphrases"]]
+    assert "too rare" in row["note"]
+
+
 def test_a_pair_that_the_corpus_lacks_is_stated_plainly(mine):
     pair = "--verb", "stir", "--noun", "excitement"
     assert "no sentence with 'stir' and 'excitement'" in mine(*pair).stdout
@@ -97,7 +107,7 @@ def test_rows_go_in_and_out_in_order(mine, spacy_model):
     result = mine("--input", "rows.jsonl", "--format", "jsonl", "--system", "baseline")
     first, *rest = map(json.loads, result.stdout.splitlines())
     assert first["paraphrases"][0]["text"] == "enforced"
-    assert rest == [{**row, "paraphrases": []} for row in rows[1:]]
+    assert rest == [{**row, "paraphrases": [], "meaning": None} for row in rows[1:]]
     assert "no sentence with 'stir'" in result.stderr
 
 

@@ -27,7 +27,8 @@ def test_scores_count_silence_as_a_miss_and_stop_at_rank_five():
         0.375,
     ]
     assert scores["held 5+ times: A MRR@5"] == scores["object: A MRR@5"] == 0.75
-    assert scores["subject: A MRR@5"] == 0
+    assert scores["subject: A MRR@5"] == scores["under 5 sentences: A MRR@5"] == 0
+    assert scores["5-19 sentences: A MRR@5"] == 0.75
 
 
 def test_the_paired_test():
@@ -99,12 +100,9 @@ def fill(name, rows, mark):
 
 def test_a_blind_sheet_goes_out_and_comes_back_scored(command, sheet):
     assert list(sheet[0]) == ["id", "sentence", "paraphrase", "correct"]
-    assert sorted(row["paraphrase"] for row in sheet) == [
-        "brushed",
-        "enforced",
-        "lifted",
-        "regarded",
-    ]
+    answers = [row["paraphrase"] for row in sheet]
+    assert len(answers) == len(set(answers))
+    assert {"brushed", "enforced", "lifted", "regarded"} <= set(answers)
     fill("ann.csv", sheet, lambda answer: "Yes" if answer == "enforced" else "no")
     fill("bob.csv", sheet, lambda answer: int(answer in ("enforced", "regarded")))
     fill("cy.csv", sheet, lambda answer: "n")
@@ -114,7 +112,9 @@ def test_a_blind_sheet_goes_out_and_comes_back_scored(command, sheet):
         return " ".join(shown.split())
 
     assert "all: Baseline P@1 1.000" in judged("ann.csv", "bob.csv")
-    assert "kappa: 0.500" in judged("ann.csv", "bob.csv")
+    # Ann says yes to one of the n answers, and Bob to that and one more.
+    kappa = 2 * (len(sheet) - 2) / (3 * len(sheet) - 4)
+    assert f"kappa: {kappa:.3f}" in judged("ann.csv", "bob.csv")
     assert "all: Baseline P@1 0.000" in judged("ann.csv", "cy.csv")
     assert "needs a second judge" in judged("ann.csv")
 

@@ -4,13 +4,16 @@ from collections import Counter
 import pytest
 
 from plainsay.errors import InputError
-from plainsay.patterns.candidates import extract_candidates
+from plainsay.patterns.candidates import extract_candidates, verb_at
 from plainsay.patterns.extraction import Pattern, extract_patterns, find_occurrences
-from plainsay.patterns.mining import Settings
-from plainsay.patterns.pairs import Pair, noun_terms
+from plainsay.patterns.mining import Settings, mine
+from plainsay.patterns.pairs import Pair, noun_terms, verb_terms
 from plainsay.patterns.preferences import Preferences
 from plainsay.patterns.scoring import ContextCounts, PatternScorer, best_patterns
+from plainsay.patterns.substitutability import substitutable
 from plainsay.patterns.systems import Miner
+from plainsay.search.engine import open_index
+from plainsay.search.queries import Contexts
 from plainsay.search.searcher import searcher
 
 IMPOSE = Pair("impose", "decision", "object")
@@ -89,6 +92,33 @@ def test_the_commonest_patterns_with_a_positive_score_are_kept(scorer):
     seen = Counter({pattern("M the A"): 9, pattern("M their A"): 5, pattern("M rare A"): 1})
     assert list(map(str, best_patterns(seen, scorer, 5))) == ["M rare A", "M their A"]
     assert list(map(str, best_patterns(seen, scorer, 1))) == ["M their A"]
+    assert list(map(str, best_patterns(seen, scorer, 1, by_score=True))) == ["M rare A"]
+
+
+def test_a_snippet_counts_only_the_words_near_the_query_and_each_once():
+    search = searcher(Sentences("far " * 30 + "mend their marriage" + " on" * 30))
+    parts = verb_terms("mend"), noun_terms("marriage")
+    whole, snippet = (ContextCounts.retrieve(search, Contexts(parts, x), 9) for x in (False, True))
+    assert (whole.lemmas["far"], whole.contexts) == (30, 1)
+    assert (snippet.lemmas["far"], snippet.lemmas["their"], snippet.contexts) == (10, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "verb"),
+    [
+        ("they [support] reform", "support"),
+        ("to [support] reform", "support"),
+        ("the [support] group", None),
+        ("of [support] groups", None),
+        ("financial [support] schemes", None),
+        ("the [supporting] wall", "support"),
+        ("and [pilot] schemes", None),
+        ("they [piloted] schemes", "pilot"),
+    ],
+)
+def test_a_word_that_can_be_a_noun_must_be_used_as_a_verb(text, verb):
+    words = text.replace("[", "").replace("]", "").split()
+    assert verb_at(words, 1) == verb
 
 
 def test_equation_6_sums_over_patterns_and_counts_only_main_verbs():
@@ -126,6 +156,37 @@ def test_substitutability_ranks_by_the_score_that_the_metaphor_gets_back(small_i
     miner = Miner(small_index)
     back = miner.trace(Pair("enforce", "decision", "object"), "baseline")
     assert miner.trace(IMPOSE).ranking["enforce"] == back.ranking["impose"]
+
+
+def test_the_metaphor_must_come_back_among_the_top_candidates(small_index):
+    search, lift = searcher(open_index(small_index)), Pair("lift", "decision", "object")
+    back = list(mine(search, Pair("enforce", "decision", "object"), Settings()).best(20, "enforce"))
+    place = back.index("lift") + 1
+    assert place > 1
+    assert substitutable(search, lift, ["enforce"], Settings(candidates=place))
+    assert not substitutable(search, lift, ["enforce"], Settings(candidates=place - 1))
+
+
+def test_a_rare_pair_is_answered_with_a_warning(small_index, monkeypatch):
+    trace = Miner(small_index).trace(IMPOSE)
+    assert trace.ranking
+    assert "only 6 sentence(s)" in trace.note()
+    monkeypatch.setattr("plainsay.patterns.systems.TRUSTED", 6)
+    assert trace.note() is None
+
+
+def test_neighbours_prefers_a_verb_that_the_corpus_has_with_the_noun(tmp_path):
+    def ranked(verb):
+        index = open_index(tmp_path / verb, create=True)
+        index.add(f"Mayor {number} will {verb} the level." for number in range(30))
+        return Miner(index).trace(Pair("reduce", "level", "object"), "neighbours")
+
+    cut, lessen = ranked("cut"), ranked("decrease")
+    assert cut.ranking["cut"] > lessen.ranking.get("cut", 0)
+    assert lessen.ranking["decrease"] > cut.ranking.get("decrease", 0)
+    assert len(cut.sentences("cut")) == 30
+    assert cut.note() is None
+    assert "guesses" in ranked("paint").note()
 
 
 def test_a_phrasal_verb_can_pass_the_substitutability_test(small_index):

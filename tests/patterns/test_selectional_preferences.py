@@ -28,6 +28,12 @@ def test_equations_7_and_8(table):
     assert table.association("sip", "object", IDEA) < 0
 
 
+def test_verbs_that_take_the_same_nouns_are_alike(table):
+    assert table.likeness("sip", "sip") == pytest.approx(1)
+    assert table.likeness("sip", "quaff") == pytest.approx(math.sqrt(0.1))
+    assert table.likeness("sip", "juggle") == 0
+
+
 def test_a_rare_or_unknown_verb_or_another_relation_has_no_preference(table):
     assert table.association("quaff", "object", IDEA) == 0
     assert table.association("juggle", "object", IDEA) == 0

@@ -1,5 +1,6 @@
 """Bollegala and Shutova's Setting 2: rankings scored against lists of right paraphrases."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -12,15 +13,24 @@ from plainsay.evaluation.patterns_gold import GoldItem
 from plainsay.evaluation.report import Score, bootstrap, reciprocal_rank
 from plainsay.patterns.combined import CombinedProposer
 from plainsay.patterns.pairs import RELATIONS, Relation
-from plainsay.patterns.systems import SYSTEMS, Miner
+from plainsay.patterns.systems import SYSTEMS, TRUSTED, Miner
 from plainsay.protocols import Slot
 from plainsay.results import Paraphrase
+from plainsay.search.engine import Index
+from plainsay.search.searcher import searcher
 
 if TYPE_CHECKING:
     from plainsay.pipeline.interpreter import Interpreter
 
 DEPTH = 5
+# A pair is "held" if the corpus has it in this many sentences.
 HELD = 5
+_BANDS = {
+    f"under {HELD}": (0, HELD),
+    f"{HELD}-19": (HELD, 20),
+    f"20-{TRUSTED - 1}": (20, TRUSTED),
+    f"{TRUSTED}+": (TRUSTED, math.inf),
+}
 DEFAULT, COMBINED = "Default", "Combined"
 # Table 3 of the paper: 52 phrases from the BNC, searched on the web.
 PUBLISHED = "The paper's MRR, on other data: Baseline 0.115, SP 0.206, SP-LexSub 0.256"
@@ -54,10 +64,14 @@ def run_systems(
 ) -> Iterator[Outcome]:
     """With an `interpreter`, its proposer is run too, alone and combined with the corpus."""
     for item in items:
-        trace = miner.trace(item.pair)
+        search = searcher(miner.engine)
+        trace = miner.trace(item.pair, "sp-lexsub", search)
+        ranked = dict(trace.rankings)
+        if isinstance(miner.engine, Index) and not miner.settings.as_published:
+            ranked["neighbours"] = miner.trace(item.pair, "neighbours", search).ranking
         rankings = {
             SYSTEMS[system]: [item.inflect(verb) for verb in ranking][:DEPTH]
-            for system, ranking in trace.rankings.items()
+            for system, ranking in ranked.items()
         }
         if interpreter and item.expression:
             default = _DefaultProposer(interpreter)
@@ -85,11 +99,11 @@ def score_outcomes(outcomes: Sequence[Outcome], seed: int, depth: int = DEPTH) -
 
 def compare_systems(outcomes: Sequence[Outcome], depth: int = DEPTH) -> Iterator[str]:
     """The paper's test: a two-sided paired t-test on reciprocal ranks."""
-    rivals = [*combinations(SYSTEMS.values(), 2)]
+    rivals = [*combinations((each for each in SYSTEMS.values() if each in outcomes[0].rankings), 2)]
     if COMBINED in outcomes[0].rankings:
         rivals.append((DEFAULT, COMBINED))
     for subset, chosen in _subsets(outcomes).items():
-        if subset in RELATIONS:
+        if subset in RELATIONS or subset.endswith("sentences"):
             continue
         for first, second in rivals:
             before, after = (_reciprocal_ranks(chosen, each, depth) for each in (first, second))
@@ -112,6 +126,10 @@ def _subsets(outcomes: Sequence[Outcome]) -> dict[str, Sequence[Outcome]]:
         "all": outcomes,
         **{str(name): [each for each in outcomes if each.relation == name] for name in RELATIONS},
         f"held {HELD}+ times": [each for each in outcomes if each.attestations >= HELD],
+        **{
+            f"{band} sentences": [each for each in outcomes if low <= each.attestations < high]
+            for band, (low, high) in _BANDS.items()
+        },
     }
     return {name: chosen for name, chosen in subsets.items() if chosen}
 

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from plainsay.errors import InputError, ModelError, needs_extra
 from plainsay.patterns.pairs import Pair, Relation, noun_lemma, verb_lemma
 from plainsay.protocols import Slot
+from plainsay.text.function_words import BE
 from plainsay.text.inflection import inflect, match_case
 
 if TYPE_CHECKING:
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
 MODEL = "en_core_web_sm"
 _RELATIVES = frozenset(["that", "which", "who", "whom"])
 _PARTICLES = frozenset(["apart", "aside", "away", "back", "down", "off", "out", "up"])
+_PARTICLE_TAGS = frozenset(["IN", "RB", "RBR", "RBS", "RP", "TO"])
+# The tagger calls these nouns.
+_PRONOUN = re.compile(r"(?:any|every|no|some)(?:body|one|thing)")
 _SPACE = re.compile(r"\s+")
 _parsing = threading.Lock()
 
@@ -41,13 +45,20 @@ class Expression:
 def parser() -> "Language":
     with needs_extra("corpus"):
         import spacy
+        from thinc.api import use_ops
     try:
-        return spacy.load(MODEL, exclude=["ner", "lemmatizer"])
+        with use_ops("numpy", use_blis=False):  # NumPy multiplies matrices faster than spaCy does.
+            return spacy.load(MODEL, exclude=["ner", "lemmatizer"])
     except OSError as error:
         raise ModelError(
             f"spaCy's English model is missing. Run: python -m spacy download {MODEL} "
             f"(on conda-forge it is spacy-model-{MODEL})."
         ) from error
+
+
+def parse(sentences: Iterable[str]) -> Iterator["Doc"]:
+    """Tags and dependencies. The attribute ruler is slow, and only adds coarser tags."""
+    return parser().pipe(sentences, batch_size=64, disable=["attribute_ruler"])
 
 
 def expressions(slots: Sequence[Slot]) -> list[Expression | None]:
@@ -59,7 +70,7 @@ def expressions(slots: Sequence[Slot]) -> list[Expression | None]:
     parts = [[_SPACE.sub(" ", part) for part in each] for each in cut]
     found = []
     with _parsing:
-        docs = parser().pipe(map("".join, parts), batch_size=64)
+        docs = parse(map("".join, parts))
         for slot, (before, target, _), doc in zip(slots, parts, docs, strict=True):
             found.append(_expression(slot, doc, len(before), len(before) + len(target)))
     return found
@@ -71,7 +82,7 @@ def holding(pair: Pair, sentences: Sequence[str]) -> list[str]:
     with _parsing:
         return [
             doc.text
-            for doc in parser().pipe(sentences, batch_size=64)
+            for doc in parse(sentences)
             if any(pair in _pairs(list(doc[at : at + length])) for at in range(len(doc)))
         ]
 
@@ -86,10 +97,10 @@ def _expression(slot: Slot, doc: "Doc", start: int, end: int) -> Expression | No
 
 def _pairs(marked: list["Token"]) -> Iterator[Pair]:
     """If the tokens are a verb and its particles, that verb with each of its nouns."""
-    if not marked or marked[0].pos_ != "VERB":
+    if not marked or not is_verb(marked[0]):
         return
     verb, *rest = marked
-    if any(token.pos_ not in ("ADP", "ADV", "PART") for token in rest):
+    if any(token.tag_ not in _PARTICLE_TAGS for token in rest):
         return
     outside = [token for token in particles(verb) if token not in rest]
     # In "[arrive at] a deal", the preposition's object is the verb's.
@@ -112,7 +123,12 @@ def particles(verb: "Token") -> list["Token"]:
 
 
 def is_noun(token: "Token") -> bool:
-    return token.pos_ in ("NOUN", "PROPN") and token.is_alpha
+    return token.tag_.startswith("NN") and token.is_alpha and not _PRONOUN.fullmatch(token.lower_)
+
+
+def is_verb(token: "Token") -> bool:
+    """A main verb, other than "be"."""
+    return token.tag_.startswith("VB") and "aux" not in token.dep_ and token.lower_ not in BE
 
 
 def arguments(verb: "Token") -> Iterator[tuple[Relation, "Token"]]:
@@ -127,7 +143,7 @@ def arguments(verb: "Token") -> Iterator[tuple[Relation, "Token"]]:
     if verb.dep_ == "relcl" and not objects and not any(map(_is_relative, surface)):
         # "The decision they imposed". But "the day they came" and "the way in which" are not.
         fronted = _children(verb, "prep", "advmod", "ccomp", "xcomp")
-        if not any(each.i < verb.i or each.pos_ == "VERB" for each in fronted):
+        if not any(each.i < verb.i or is_verb(each) for each in fronted):
             objects.append(verb.head)
     roles: tuple[tuple[Relation, list[Token]], ...] = (("object", objects), ("subject", subjects))
     for relation, tokens in roles:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from plainsay.errors import InputError
-from plainsay.patterns.arguments import arguments, is_noun, parser, particles, verb_of
+from plainsay.patterns.arguments import arguments, is_noun, is_verb, parse, particles, verb_of
 from plainsay.patterns.clustering import NounContexts, cluster_nouns
 from plainsay.patterns.pairs import RELATIONS, noun_lemma
 from plainsay.patterns.preferences import Preferences
@@ -13,7 +13,7 @@ from plainsay.patterns.preferences import Preferences
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-SAMPLE_WORDS = 4_000_000
+SAMPLE_WORDS = 1_000_000
 # With fewer verb-noun pairs than this, the ready-made table knows more than the corpus does.
 FEWEST_PAIRS = 2000
 
@@ -29,7 +29,7 @@ def take_words(sentences: Iterable[str], words: int) -> Iterator[str]:
 def count_contexts(sentences: Iterable[str]) -> NounContexts:
     """For each noun, how often it fills each (relation, word)."""
     contexts: NounContexts = defaultdict(Counter)
-    for doc in parser().pipe(sentences, batch_size=64):
+    for doc in parse(sentences):
         for noun, relation, word in _links(doc):
             contexts[noun_lemma(noun.text)][relation, word] += 1
     return dict(contexts)
@@ -37,7 +37,7 @@ def count_contexts(sentences: Iterable[str]) -> NounContexts:
 
 def _links(doc: "Doc") -> Iterator[tuple["Token", str, str]]:
     for token in doc:
-        if token.pos_ == "VERB":
+        if is_verb(token):
             try:
                 verb = verb_of([token, *particles(token)])
             except InputError:  # OCR slips leave punctuation in words.

@@ -28,11 +28,17 @@ class Preferences:
     ) -> None:
         self.classes, self.counts, self.similar = classes, counts, similar
         self._priors: dict[Relation, dict[int, float]] = {}
+        self._uses: Counter[str] = Counter()
         for relation in RELATIONS:
             totals: Counter[int] = Counter()
-            for seen in counts[relation].values():
+            for verb, seen in counts[relation].items():
                 totals.update(seen)
+                self._uses[verb] += seen.total()
             self._priors[relation] = _shares(totals)
+
+    def uses(self, verb: str) -> int:
+        """How often the verb was seen with a subject or an object."""
+        return self._uses[verb]
 
     def strength(self, verb: str, relation: Relation) -> float:
         """Equation 7: how far the verb's noun classes diverge from those of all verbs."""
@@ -44,6 +50,14 @@ class Preferences:
         if noun_class is None or strength <= 0:
             return 0.0
         return self._divergences(verb, relation).get(noun_class, 0.0) / strength
+
+    def likeness(self, first: str, second: str) -> float:
+        """How far two verbs take the same classes of noun, from 0 to 1: the overlap of shares."""
+        overlap = 0.0
+        for verbs in self.counts.values():
+            ours, theirs = verbs.get(first, Counter()), verbs.get(second, Counter())
+            overlap += sum(math.sqrt(count * theirs[each]) for each, count in ours.items())
+        return overlap and overlap / math.sqrt(self.uses(first) * self.uses(second))
 
     def class_of(self, noun: str, relation: Relation, verbs: Iterable[str]) -> int | None:
         """A noun that the table lacks gets the class that best explains the `verbs` found with it.
@@ -100,6 +114,6 @@ def _shares(counts: Counter[int]) -> dict[int, float]:
 
 @cache
 def ready_made() -> Preferences:
-    """The table for web search and tiny corpora, learned from the UN General Debate Corpus."""
+    """The table for web search and tiny corpora, learned from ten kinds of text."""
     packed = files(__package__).joinpath("preferences.json.gz").read_bytes()
     return Preferences.from_json(gzip.decompress(packed).decode())

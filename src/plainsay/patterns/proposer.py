@@ -14,8 +14,8 @@ class PatternProposer:
 
     Args:
         miner: The corpus to search, with the method's settings.
-        system: "baseline", "sp" or "sp-lexsub".
-        tell: Called with the reason for each empty list.
+        system: "baseline", "sp", "sp-lexsub" or "neighbours".
+        tell: Called with the reason for each empty list, and for each that should not be trusted.
     """
 
     def __init__(
@@ -35,7 +35,7 @@ class PatternProposer:
                 answers.append([])
                 continue
             trace = self._miner.trace(expression.pair, self._system)
-            if reason := trace.why_empty():
+            if reason := trace.note():
                 self._tell(reason)
             answers.append(paraphrases(trace, expression.inflect)[:top])
         return answers
@@ -52,7 +52,7 @@ def paraphrases(trace: Trace, inflect: Callable[[str], str] = str) -> list[Parap
         Paraphrase(
             inflect(verb),
             max(score, 0) / total,
-            evidence=clearest(trace.mined.candidates[verb].sentences),
+            evidence=clearest(trace.sentences(verb)),
         )
         for verb, score in trace.ranking.items()
     ]

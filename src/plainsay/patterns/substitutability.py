@@ -11,12 +11,13 @@ from plainsay.search.searcher import Search
 def substitutable(
     search: Search, pair: Pair, verbs: Iterable[str], settings: Settings
 ) -> dict[str, float]:
-    """The verbs whose own patterns find the metaphorical verb again, with the score it gets."""
+    """The verbs whose own top T_c candidates hold the metaphorical verb, with its score there."""
     # A slot holds one word, so a phrasal verb is found only if its particles follow the slot.
     particles = tuple(pair.verb.split()[1:])
     passed = {}
     for verb in verbs:
-        found = mine(search, replace(pair, verb=verb), settings, particles).candidates
-        if pair.verb in found:
-            passed[verb] = found[pair.verb].score
+        found = mine(search, replace(pair, verb=verb), settings, particles)
+        kept = found.best(settings.candidates, besides=verb)
+        if pair.verb in kept:
+            passed[verb] = kept[pair.verb]
     return passed

@@ -1,36 +1,71 @@
-"""The paper's three systems: Baseline, SP and SP-LexSub."""
+"""The paper's three systems (Baseline, SP and SP-LexSub), and plainsay's own beside them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from plainsay.errors import OptionError
 from plainsay.patterns.mining import Mined, Settings, mine
+from plainsay.patterns.neighbours import rank_neighbours
 from plainsay.patterns.pairs import Pair
 from plainsay.patterns.preferences import Preferences, ready_made
 from plainsay.patterns.substitutability import substitutable
 from plainsay.search.engine import Engine, Index, open_engine
 from plainsay.search.searcher import Search, searcher
 
-System = Literal["baseline", "sp", "sp-lexsub"]
-SYSTEMS: dict[System, str] = {"baseline": "Baseline", "sp": "SP", "sp-lexsub": "SP-LexSub"}
-_BASELINE_LENGTH = 10
+System = Literal["baseline", "sp", "sp-lexsub", "neighbours"]
+SYSTEMS: dict[System, str] = {
+    "baseline": "Baseline",
+    "sp": "SP",
+    "sp-lexsub": "SP-LexSub",
+    "neighbours": "Neighbours",
+}
+_LIST_LENGTH = 10
+# With fewer sentences than this for the pair, the paper's systems are seldom right.
+TRUSTED = 100
 # Verbs with their scores, best first.
 Ranking = dict[str, float]
 
 
 @dataclass(frozen=True)
 class Trace:
-    """`rankings` holds `system` and each system before it, as the columns of Table 5 do."""
+    """`rankings` holds `system` and each system that it builds on, as Table 5's columns do.
+
+    `attested` holds the sentences in which Neighbours found each of its verbs with the noun.
+    """
 
     pair: Pair
     system: System
     mined: Mined
     rankings: dict[System, Ranking]
+    attested: Mapping[str, list[str]] = field(default_factory=dict)
 
     @property
     def ranking(self) -> Ranking:
         return self.rankings[self.system]
+
+    def sentences(self, verb: str) -> list[str]:
+        """The corpus's sentences that have a ranked verb with the noun."""
+        found = self.mined.candidates.get(verb)
+        return self.attested.get(verb) or (found.sentences if found else [])
+
+    def note(self) -> str | None:
+        """Why there is no answer, or why the answers should not be trusted. Otherwise None."""
+        if not self.ranking:
+            return self.why_empty()
+        if self.system == "neighbours":
+            if any(map(self.sentences, self.ranking)):
+                return None
+            return (
+                f"The corpus has none of these verbs with '{self.pair.noun}', so they are guesses."
+            )
+        if self.mined.attestations >= TRUSTED:
+            return None
+        return (
+            f"The corpus has '{self.pair}' in only {self.mined.attestations:,} sentence(s). Under "
+            f"{TRUSTED}, the pair is too rare to trust the answers. Try the system neighbours."
+        )
 
     def why_empty(self) -> str | None:
         """Where the method ran dry, in plain words. None if it has an answer."""
@@ -77,16 +112,19 @@ class Miner:
 
         Args:
             pair: The metaphorical verb and its noun.
-            system: The last system to run: "baseline", "sp" or "sp-lexsub".
+            system: "baseline", "sp", "sp-lexsub" or "neighbours".
             search: A search whose remembered answers are shared with other queries about the noun.
         """
+        if system == "neighbours" and not isinstance(self.engine, Index):
+            raise OptionError("The system neighbours needs an index: it asks too much of the web.")
         search = search or searcher(self.engine)
         mined = mine(search, pair, self.settings)
-        # "Brush the accusation aside" also puts "brush" in the slot of "M the A".
-        own = pair.verb.split()[0]
-        scores = {verb: each.score for verb, each in mined.candidates.items() if verb != own}
-        candidates = _best(scores, self.settings.candidates)
-        rankings: dict[System, Ranking] = {"baseline": _best(candidates, _BASELINE_LENGTH)}
+        candidates = mined.best(self.settings.candidates, besides=pair.verb)
+        rankings: dict[System, Ranking] = {"baseline": _best(candidates, _LIST_LENGTH)}
+        if system == "neighbours":
+            chances, attested = rank_neighbours(search, pair, candidates, self.preferences)
+            rankings[system] = _best(chances, _LIST_LENGTH)
+            return Trace(pair, system, mined, rankings, attested)
         if system != "baseline":
             noun_class = self.preferences.class_of(pair.noun, pair.relation, candidates)
             associations = {

@@ -8,6 +8,7 @@ import click
 from tqdm import tqdm
 
 from plainsay.cli.commands.model_options import seed_option
+from plainsay.cli.commands.paraphrase import as_published_option
 from plainsay.cli.options import FOLDER
 from plainsay.datasets.store import DataStore, Split
 from plainsay.errors import InputError
@@ -23,6 +24,7 @@ from plainsay.evaluation.patterns import (
 from plainsay.evaluation.patterns_gold import GoldItem, munch_items, read_gold
 from plainsay.evaluation.report import Report
 from plainsay.jobs.outputs import check_output
+from plainsay.patterns.mining import Settings
 from plainsay.patterns.systems import Miner
 from plainsay.pipeline.interpreter import Interpreter
 from plainsay.search.engine import open_index
@@ -46,6 +48,7 @@ _combined_option = click.option(
     "--split", type=click.Choice(["train", "dev", "test"]), default="test", show_default=True
 )
 @click.option("--gold", type=_FILE, help="Your own table: verb, noun, relation and answers.")
+@as_published_option
 @_combined_option
 @seed_option
 @click.pass_context
@@ -55,15 +58,16 @@ def patterns(
     data: Path | None,
     split: Split,
     gold: Path | None,
+    as_published: bool,
     combined: bool,
     seed: int,
 ) -> None:
-    """Score Baseline, SP and SP-LexSub on MUNCH's verbs, or on your own gold lists."""
+    """Score the paper's three systems and Neighbours on MUNCH's verbs, or on your gold lists."""
     if context.invoked_subcommand:
         return
     if corpus is None:
         raise click.UsageError("Name the corpus to search with --corpus.")
-    miner = Miner(corpus)
+    miner = Miner(corpus, settings=Settings(as_published=as_published))
     items = read_gold(gold) if gold else munch_items(DataStore(data), split)
     if not items:
         raise InputError(f"MUNCH's {split} part has no verb with a subject or object here.")
@@ -71,7 +75,8 @@ def patterns(
         raise InputError("--combined needs sentences: give each row a `text` and no `verb`.")
     outcomes = _run(miner, items, Interpreter() if combined else None)
     name, part = (gold.name, "all") if gold else ("MUNCH", split)
-    _report(name, part, items, miner.engine.name, outcomes, seed, DEPTH)
+    searched = miner.engine.name + ", as published" * as_published
+    _report(name, part, items, searched, outcomes, seed, DEPTH)
     click.echo(PUBLISHED)
 
 

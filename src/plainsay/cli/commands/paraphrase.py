@@ -1,5 +1,6 @@
 """The paraphrase command. The corpus code is imported only if a corpus is named."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +16,14 @@ from plainsay.rows import Task
 if TYPE_CHECKING:
     from plainsay.patterns.systems import System
 
-_PATTERN_OPTIONS = ("system", "trace", "verb", "noun", "relation", "thresholds")
+_PATTERN_OPTIONS = ("system", "trace", "verb", "noun", "relation", "thresholds", "as_published")
 _MODEL_OPTIONS = ("proposer", "grader", "endpoint", "endpoint_model")
+
+as_published_option = click.option(
+    "--as-published",
+    is_flag=True,
+    help="Choose patterns by score and read contexts as snippets, exactly as the paper does.",
+)
 
 
 @click.command()
@@ -29,10 +36,10 @@ _MODEL_OPTIONS = ("proposer", "grader", "endpoint", "endpoint_model")
 )
 @click.option(
     "--system",
-    type=click.Choice(["baseline", "sp", "sp-lexsub"], case_sensitive=False),
+    type=click.Choice(["baseline", "sp", "sp-lexsub", "neighbours"], case_sensitive=False),
     default="sp-lexsub",
     show_default=True,
-    help="Which of the paper's systems.",
+    help="One of the paper's three systems, or neighbours, which adds WordNet and is better.",
 )
 @click.option("--trace", is_flag=True, help="Show the patterns and each stage's ranking.")
 @click.option("--verb", help="A bare verb, in place of TEXT.")
@@ -51,6 +58,7 @@ _MODEL_OPTIONS = ("proposer", "grader", "endpoint", "endpoint_model")
     metavar="TC TS TL",
     help="Candidates kept, preferred and tested.  [default: 20 10 10]",
 )
+@as_published_option
 @file_options("paraphrase")
 @interpreter_options("paraphrase")
 def paraphrase(
@@ -63,6 +71,7 @@ def paraphrase(
     noun: str | None,
     relation: str,
     thresholds: tuple[int, int, int] | None,
+    as_published: bool,
     files: Files,
     quiet: bool,
     settings: dict[str, Any],
@@ -92,7 +101,8 @@ def paraphrase(
     from plainsay.patterns.proposer import PatternProposer
     from plainsay.patterns.systems import Miner
 
-    miner = Miner(settings.pop("corpus"), settings=Settings(*thresholds or ()))
+    limits = replace(Settings(*thresholds or ()), as_published=as_published)
+    miner = Miner(settings.pop("corpus"), settings=limits)
     if verb is not None or noun is not None:
         if verb is None or noun is None or text or files.inputs:
             raise click.UsageError("Give --verb and --noun together, with no TEXT or --input.")

@@ -1,5 +1,6 @@
 """Showing one run of the pattern method, with its evidence."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
 
@@ -10,6 +11,7 @@ from plainsay.jobs import Files
 from plainsay.jobs.outputs import Output, check_output, choose_format, open_output
 from plainsay.patterns.arguments import expressions
 from plainsay.patterns.evidence import clearest
+from plainsay.patterns.extraction import Pattern
 from plainsay.patterns.pairs import Pair
 from plainsay.patterns.proposer import no_pair, paraphrases
 from plainsay.patterns.systems import SYSTEMS, Trace
@@ -51,7 +53,7 @@ def show_pair(
     pair = trace.pair
     fields = {**(fields or {}), "verb": pair.verb, "noun": pair.noun, "relation": pair.relation}
     added = schema.dump(paraphrases(trace, inflect)[:top])
-    if reason := trace.why_empty():
+    if reason := trace.note():
         added["note"] = reason
     if detailed:
         added["trace"] = _trace_fields(trace)
@@ -67,9 +69,9 @@ def _lines(trace: Trace, top: int, detailed: bool, inflect: Callable[[str], str]
         yield from (f"  {score:6.2f}  {pattern}" for pattern, score in mined.patterns.items())
         yield ""
         yield from _stages(trace, top)
-    if reason := trace.why_empty():
+    if reason := trace.note():
         yield reason
-    else:
+    if trace.ranking:
         yield f"\n{SYSTEMS[trace.system]}"
     answers = list(trace.ranking)[:top]
     for rank, verb in enumerate(answers, 1):
@@ -84,11 +86,16 @@ def _lines(trace: Trace, top: int, detailed: bool, inflect: Callable[[str], str]
 
 
 def _support(trace: Trace, verb: str, detailed: bool) -> Iterator[str]:
-    candidate = trace.mined.candidates[verb]
-    common = candidate.extractions.most_common(None if detailed else _PATTERNS_SHOWN)
-    yield "        patterns: " + ", ".join(f"{pattern} ({count})" for pattern, count in common)
-    for sentence in clearest(candidate.sentences)[: None if detailed else 1]:
+    if common := _extractions(trace, verb).most_common(None if detailed else _PATTERNS_SHOWN):
+        yield "        patterns: " + ", ".join(f"{pattern} ({count})" for pattern, count in common)
+    for sentence in clearest(trace.sentences(verb))[: None if detailed else 1]:
         yield f"        “{sentence}”"
+
+
+def _extractions(trace: Trace, verb: str) -> Counter[Pattern]:
+    """Neighbours also ranks verbs that no pattern found."""
+    candidate = trace.mined.candidates.get(verb)
+    return candidate.extractions if candidate else Counter()
 
 
 def _stages(trace: Trace, top: int) -> Iterator[str]:
@@ -108,7 +115,6 @@ def _listed(trace: Trace, top: int | None = None) -> list[str]:
 
 
 def _trace_fields(trace: Trace) -> Row:
-    candidates = [trace.mined.candidates[verb] for verb in _listed(trace)]
     return {
         "attestations": trace.mined.attestations,
         "patterns": {str(pattern): score for pattern, score in trace.mined.patterns.items()},
@@ -117,10 +123,10 @@ def _trace_fields(trace: Trace) -> Row:
             for system, ranking in trace.rankings.items()
         },
         "candidates": {
-            each.verb: {
-                "patterns": {str(pattern): count for pattern, count in each.extractions.items()},
-                "sentences": list(clearest(each.sentences)),
+            verb: {
+                "patterns": {str(each): n for each, n in _extractions(trace, verb).items()},
+                "sentences": list(clearest(trace.sentences(verb))),
             }
-            for each in candidates
+            for verb in _listed(trace)
         },
     }

@@ -78,7 +78,7 @@ class ChatProposer:
             choice = json.loads(body)["choices"][0]
             answer = choice["message"].get("content") or ""
             cut_short = choice.get("finish_reason") == "length"
-            unfinished = cut_short and still_reasoning(answer)
+            unfinished = still_reasoning(answer) and cut_short  # It also refuses a non-text.
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise self._not_compatible() from error
         if unfinished and options:

@@ -8,6 +8,8 @@ from plainsay import Interpreter
 from plainsay.cli.main import main
 from plainsay.datasets import written
 from plainsay.datasets.leakage import HeldOut
+from plainsay.grade.judge import NetworkJudge
+from plainsay.grade.precedents import Precedents
 from plainsay.models import manifest
 from plainsay.models.adapter import Adapter
 from plainsay.models.cache import ensure_prepared
@@ -20,6 +22,8 @@ from plainsay.training.finder import targets as finder_data
 from plainsay.training.finder import task as finder
 from plainsay.training.grader import task as grader
 from plainsay.training.grader.sources import Rated
+from plainsay.training.judge import sources as judge_data
+from plainsay.training.judge import task as judge
 from plainsay.training.proposer import task as proposer
 from plainsay.training.proposer.ranker import fit_weights
 from plainsay.training.proposer.sources import Answered
@@ -110,3 +114,35 @@ def test_the_ranker_weighs_the_feature_that_marks_answers():
     features = np.array([[1, 0], [0, 1], [0, 0]], np.float32)
     useful, misleading = fit_weights([(features, np.array([1, 0, 0], np.float32))])
     assert useful > 0 > misleading
+
+
+def test_the_judge_learns_meanings_and_edits_and_remembers_precedents(
+    tiny_bases, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(judge, "LEARNING_RATE", 1e-2)
+    monkeypatch.setattr(judge, "_FIRST_LAYER", 0)
+    slot = Slot("Costs soared.", 6, 12, "verb")
+    row = {
+        "meanings": [["fly", 0], ["rise", 1]],
+        "edits": [["rose", "right"], ["fell", "reversed"]],
+    }
+    start = grader.train_cross_encoder(
+        [[Rated("A fox.", {"Sly.": 1})]], tmp_path / "grader", seed=0
+    )
+    epochs, precedents = (
+        judge_data.draw_epochs([(slot, row)], 60, 0),
+        judge_data.precedents([(slot, row)]),
+    )
+    trained = NetworkJudge(
+        judge.train_judge(epochs, precedents, start, tmp_path / "judge", seed=0), Runtime()
+    )
+    ((fly, rise),) = trained.meanings([(slot, ["fly", "rise"])])
+    rose, fell = trained.edits([(slot, "rose"), (slot, "fell")])
+    assert fly < 0.5 < rise and fell < 0.5 < rose
+    remembered = Precedents(precedents)
+    assert (
+        remembered.log_odds("Soars", "falls")
+        < remembered.log_odds("soar", "go")
+        == 0
+        < remembered.log_odds("soaring", "rising")
+    )

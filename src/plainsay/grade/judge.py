@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
+from plainsay.grade.precedents import Precedents
 from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.models.network import apply_head, sigmoid
@@ -77,17 +78,23 @@ class NetworkJudge:
         self._encoder = JudgeEncoder(self._network.tokenizer)
         tensors = adapter.tensors()
         self._weight, self._bias = tensors["head.weight"], tensors["head.bias"]
+        self._precedents = Precedents(tensors["precedents"])
 
     def meanings(self, asked: Sequence[tuple[Slot, Sequence[str]]]) -> list[list[float]]:
         questions = [
             each for slot, glosses in asked for each in self._encoder.meanings(slot, glosses)
         ]
-        chances = (float(row[MEANS]) for row in self._answer(questions))
+        chances = (float(sigmoid(row[MEANS])) for row in self._answer(questions))
         return [[next(chances) for _ in glosses] for _, glosses in asked]
 
     def edits(self, asked: Sequence[tuple[Slot, str]]) -> list[float]:
         rows = self._answer([self._encoder.edit(*each) for each in asked])
-        return [float(np.sqrt(row[HARMLESS] * row[RIGHT])) for row in rows]
+        return [
+            float(
+                sigmoid(row[[HARMLESS, RIGHT]].mean() + self._precedents.log_odds(slot.target, new))
+            )
+            for row, (slot, new) in zip(rows, asked, strict=True)
+        ]
 
     def _answer(self, questions: Sequence[Question]) -> Iterator[Floats]:
         outputs = self._network.run(
@@ -97,4 +104,4 @@ class NetworkJudge:
         )
         for question, rows in zip(questions, outputs, strict=True):
             ends = np.cumsum([len(answer) for answer in question.answers])
-            yield from (sigmoid(part.mean(axis=0)) for part in np.split(rows, ends[:-1]))
+            yield from (part.mean(axis=0) for part in np.split(rows, ends[:-1]))

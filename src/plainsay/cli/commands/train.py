@@ -183,9 +183,13 @@ def grader(context: click.Context, output: Path, data: Path | None, epochs: int,
 @_training_options(judge_training.EPOCHS)
 def judge(_context: click.Context, output: Path, data: Path | None, epochs: int, seed: int) -> None:
     """Train the judge on the project's labels of meanings and edits. --data must hold genres/."""
-    examples = judge_data.labelled_epochs(DataStore(data), epochs, seed)
+    labelled = judge_data.read_labelled(DataStore(data))
+    examples, precedents = (
+        judge_data.draw_epochs(labelled, epochs, seed),
+        judge_data.precedents(labelled),
+    )
     start = Adapter.open(shipped_folder("grader"), "grader")
-    adapter = judge_training.train_judge(examples, start, output, seed=seed)
+    adapter = judge_training.train_judge(examples, precedents, start, output, seed=seed)
     click.echo(f"Wrote {adapter.version} to {output} | seed: {seed}")
 
 

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from math import nan
 from typing import Any
 
+from numpy.typing import NDArray
+
 from plainsay.datasets import genres
 from plainsay.datasets.leakage import HeldOut
 from plainsay.datasets.store import DataStore
 from plainsay.grade.judge import JudgeEncoder
+from plainsay.grade.precedents import Precedents
 from plainsay.models.manifest import DEBERTA
 from plainsay.pipeline.context import slot_at
 from plainsay.protocols import Slot
@@ -20,18 +23,32 @@ from plainsay.training.judge.task import Answered
 _OWN_MEANING, _OWN_REPLACEMENT, _WRONG_SENSE = 0.3, 0.25, 0.15
 
 
-def labelled_epochs(
-    store: DataStore, epochs: int, seed: int, rows: Sequence[dict[str, Any]] | None = None
-) -> list[list[Answered]]:
-    """`rows` are labels in the form of the project's own, which are the default."""
-    documents, rng = genres.read_documents(store), random.Random(seed)
-    if rows is None:
-        earlier = store.json_rows("genres/labelled/edits-train.jsonl.xz")
-        rows = genres.read_labels("senses-train") + [
-            {**row, "edits": [[row["replacement"], row["label"]]]} for row in earlier
-        ]
+Labelled = tuple[Slot, dict[str, Any]]
+
+
+def read_labelled(store: DataStore) -> list[Labelled]:
+    """Each labelled span in its sentence, with its row of labels."""
+    documents = genres.read_documents(store)
+    earlier = store.json_rows("genres/labelled/edits-train.jsonl.xz")
+    rows = genres.read_labels("senses-train") + [
+        {**row, "edits": [[row["replacement"], row["label"]]]} for row in earlier
+    ]
     placed = [(slot_at(documents[row["doc"]].text, row["start"], row["end"]), row) for row in rows]
-    placed = HeldOut.from_store(store).drop(placed, lambda each: each[0].text)
+    return HeldOut.from_store(store).drop(placed, lambda each: each[0].text)
+
+
+def precedents(placed: Sequence[Labelled]) -> NDArray[Any]:
+    """A literal use says nothing of how well a replacement suits the figure."""
+    return Precedents.tabulate(
+        (slot.target, replacement, label in genres.HARMFUL)
+        for slot, row in placed
+        for replacement, label in row["edits"]
+        if label != "literal"
+    )
+
+
+def draw_epochs(placed: Sequence[Labelled], epochs: int, seed: int) -> list[list[Answered]]:
+    rng = random.Random(seed)
     encoder = JudgeEncoder(load_tokenizer(DEBERTA))
     return [
         [

@@ -15,7 +15,7 @@ from plainsay.models.manifest import DEBERTA
 from plainsay.training.backbone import Backbone
 from plainsay.training.loop import TrainingTask, fit
 
-EPOCHS = 1
+EPOCHS = 2
 LEARNING_RATE = 6e-4
 _FIRST_LAYER, _RANK = 3, 32
 _BATCH_TOKENS, _ANSWERS_PER_BATCH = 1024, 32
@@ -70,7 +70,12 @@ class JudgeTask(TrainingTask[Answered]):
 
 
 def train_judge(
-    epochs: Sequence[Sequence[Answered]], start: Adapter, output: Path, *, seed: int
+    epochs: Sequence[Sequence[Answered]],
+    precedents: NDArray[Any],
+    start: Adapter,
+    output: Path,
+    *,
+    seed: int,
 ) -> Adapter:
     torch.manual_seed(seed)
     tensors = fit(
@@ -81,4 +86,6 @@ def train_judge(
         learning_rate=LEARNING_RATE,
         batch_tokens=_BATCH_TOKENS,
     )
-    return Adapter.write(output, "judge", DEBERTA, tensors, {}, "pooled")
+    return Adapter.write(
+        output, "judge", DEBERTA, tensors | {"precedents": precedents}, {}, "pooled"
+    )

@@ -132,6 +132,13 @@ class Reader(Protocol):
         """A reading of each figure, not yet checked. Each slot holds a whole passage."""
 
 
+class Tagger(Protocol):
+    """Names the domains of metaphors."""
+
+    def tag(self, spans: Sequence[tuple[str, int, int]]) -> list[tuple[str, str]]:
+        """For each (whole text, start, end), the source domain and the target domain."""
+
+
 class Memory(Protocol):
     """Keeps the models' answers, so that an unchanged paragraph is not worked on again."""
 

@@ -73,6 +73,8 @@ class _View:
         yield _fill(text, 0, len(text), [(start, end, self._mark(text[start:end]))])
         if meaning := result.added.get("meaning"):
             yield f"  = {self.style(_one_line(meaning), fg='green', bold=True)}"
+        if source := result.added.get("source_domain"):
+            yield self._domains(source, result.added["target_domain"])
         listed = result.added["paraphrases"]
         width = max((len(each["text"]) for each in listed), default=0)
         for rank, each in enumerate(listed, 1):
@@ -98,7 +100,8 @@ class _View:
             for metaphor in inside:
                 words = self.style(_one_line(metaphor.text).ljust(width), fg="yellow", bold=True)
                 describe = self._meanings if "rewritten" in result.added else self._scores
-                yield f"  {words}  {describe(metaphor)}"
+                domains = self._domains(metaphor.source_domain, metaphor.target_domain)
+                yield f"  {words}  {describe(metaphor)}{domains}"
             if edits:
                 made = [
                     (e.start, e.end, self.style(printable(e.replacement), fg="green"))
@@ -115,6 +118,9 @@ class _View:
             if self._colour
             else f"[{words}]"
         )
+
+    def _domains(self, source: str | None, target: str | None) -> str:
+        return "  " + self.style(_one_line(f"{source} -> {target}"), fg="cyan") if source else ""
 
     def _scores(self, metaphor: Metaphor) -> str:
         details = f"score {metaphor.score:.2f}  novelty {metaphor.novelty:+.2f}  {metaphor.kind}"

@@ -9,7 +9,7 @@ from typing import Literal, TypeVar, get_args
 
 import platformdirs
 
-Stage = Literal["finder", "word-finder", "judge", "proposer", "grader", "deep"]
+Stage = Literal["finder", "word-finder", "judge", "proposer", "grader", "tagger", "deep"]
 ALL_STAGES: tuple[Stage, ...] = get_args(Stage)
 # The deep model is large, so it is fetched only when it is asked for.
 STAGES: tuple[Stage, ...] = tuple(stage for stage in ALL_STAGES if stage != "deep")

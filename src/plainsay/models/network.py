@@ -81,6 +81,10 @@ class Network:
         self._batch_tokens = _BATCH_TOKENS[device]
         self._threads = threads or usable_cores()
 
+    def embed(self, ids: Sequence[int]) -> Floats:
+        """The tokens' vectors, before any layer has read them."""
+        return np.asarray(self._embeddings[list(ids)], np.float32)
+
     def run(
         self,
         sequences: Sequence[Sequence[int]],

@@ -19,6 +19,8 @@ class Weights:
     def __init__(self, adapter: Adapter) -> None:
         self.trained = adapter.tensors()
         self.config: dict[str, Any] = json.loads(base_file(adapter.base, CONFIG).read_bytes())
+        if "layers" in adapter.settings:  # It runs only the lowest of the base's.
+            self.config["num_hidden_layers"] = adapter.settings["layers"]
         self._path = base_file(adapter.base, WEIGHTS)
         with self._path.open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() != adapter.base.weights_sha256:

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Literal, Self, overload
 
 from plainsay.errors import InputError
@@ -28,8 +29,8 @@ class Interpreter(Options):
     """Finds, paraphrases, grades and rewrites metaphors. Safe to share between threads.
 
     Each model loads on first use. Each `*_many` method is lazy, keeps order, and batches across
-    its inputs. `glossary` is a `Glossary` or its file. `finder`, `judge`, `proposer` and `grader`
-    are each a folder, or an object of your own that follows the protocol of that name.
+    its inputs. `glossary` is a `Glossary` or its file. `finder`, `judge`, `proposer`, `grader`
+    and `tagger` are each a folder, or an object of your own that follows the protocol of that name.
     """
 
     _stages: Stages = field(init=False)
@@ -43,10 +44,13 @@ class Interpreter(Options):
 
         Args:
             stages: Any of "finder", "word-finder", "judge", "proposer" and "grader". With
-                `deep`, the deep model is named beside the judge.
+                `deep`, the deep model is named beside the judge. With `domains`, the tagger is
+                named beside the finder or the judge.
         """
         if self.deep and not self.endpoint and "judge" in stages:
             stages = (*stages, "deep")
+        if self.domains and ("finder" in stages or "judge" in stages):
+            stages = (*stages, "tagger")
         return {stage: self._stages.version(stage) for stage in stages}
 
     def identities(self, *stages: Stage) -> list[str]:
@@ -134,7 +138,7 @@ class Interpreter(Options):
         """
 
         def run(batch: Sequence[str]) -> Iterator[list[Metaphor]]:
-            return map(Metaphors, batch, self._find(batch, all_words))
+            return map(Metaphors, batch, self._with_domains(batch, self._find(batch, all_words)))
 
         return run_batched(texts, _check_english, len, run, keep_going)
 
@@ -167,10 +171,11 @@ class Interpreter(Options):
             figures = [self._with_passage(span[0], _marked(*span)) for span in batch]
             slots = [each.slot for each in figures]
             offers = self._proposer(_PARAPHRASE_DEPTH).propose(slots, top)
+            marks = self._with_domains([span[0] for span in batch], [[f.metaphor] for f in figures])
             return [
-                Paraphrases(replace(each.metaphor, paraphrases=tuple(best[:top]), meaning=meaning))
-                for each, (meaning, best) in zip(
-                    figures, self._meanings(figures, offers), strict=True
+                Paraphrases(replace(mark, paraphrases=tuple(best[:top]), meaning=meaning))
+                for (mark,), (meaning, best) in zip(
+                    marks, self._meanings(figures, offers), strict=True
                 )
             ]
 
@@ -247,6 +252,20 @@ class Interpreter(Options):
             return [[] for _ in texts]
         return self._stages.finder(all_words).find(texts, all_words, self.sensitivity)
 
+    def _with_domains(
+        self, texts: Sequence[str], found: list[list[Metaphor]]
+    ) -> list[list[Metaphor]]:
+        if not self.domains or not any(found):
+            return found
+        spans = [(t, m.start, m.end) for t, marks in zip(texts, found, strict=True) for m in marks]
+        named = iter(self._stages.tagger().tag(spans))
+
+        def name(metaphor: Metaphor) -> Metaphor:
+            source, target = next(named)
+            return replace(metaphor, source_domain=source, target_domain=target)
+
+        return [list(map(name, marks)) for marks in found]
+
     def _proposer(self, depth: int) -> Proposer:
         return self._stages.graded_proposer(depth)
 
@@ -277,7 +296,9 @@ class Interpreter(Options):
 
         explainer = Explainer(self._stages, self)
         by_text = list(map(self._figures, texts, self._find(texts, all_words=False)))
-        explained = iter(explainer.explain([each for found in by_text for each in found]))
+        marks = self._with_domains(texts, [[each.metaphor for each in found] for found in by_text])
+        figures = zip(chain(*by_text), chain(*marks), strict=True)
+        explained = iter(explainer.explain([replace(f, metaphor=mark) for f, mark in figures]))
         by_text = [[next(explained) for _ in found] for found in by_text]
         if self.gloss:
             return map(glossed, texts, by_text)

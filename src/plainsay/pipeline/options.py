@@ -15,11 +15,12 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin
 from plainsay.errors import InputError, OptionError
 from plainsay.models.manifest import STAGES, Device
 from plainsay.pipeline.glossary import Glossary
-from plainsay.protocols import Finder, Grader, Judge, Proposer, Reader
+from plainsay.protocols import Finder, Grader, Judge, Proposer, Reader, Tagger
 from plainsay.results import Command
 
 _REWRITING: tuple[Command, ...] = ("explain", "rewrite")
 _PROPOSING: tuple[Command, ...] = (*_REWRITING, "paraphrase")
+_MARKING: tuple[Command, ...] = ("find", "explain", "paraphrase")
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Options:
         bool,
         Option(
             "Name each metaphor's source and target domain. For non-commercial use only.",
-            ("find", "explain", "paraphrase"),
+            _MARKING,
             per_request=True,
         ),
     ] = False
@@ -149,6 +150,10 @@ class Options:
             path="folder",
             changes_results=False,  # A job compares its version instead.
         ),
+    ] = None
+    tagger: Annotated[
+        Tagger | str | Path | None,
+        Option("For --domains, use a tagger made by `plainsay train`.", _MARKING, path="folder"),
     ] = None
     threads: Annotated[
         int | None, Option("Processor threads to use.", least=1, metavar="N", changes_results=False)

@@ -13,7 +13,7 @@ from plainsay.models.manifest import CARD, Stage, shipped_folder
 from plainsay.models.memory import Recall
 from plainsay.pipeline.options import Options
 from plainsay.pipeline.remembering import RememberingJudge, RememberingProposer
-from plainsay.protocols import Finder, Grader, Judge, Memory, Proposer, Reader
+from plainsay.protocols import Finder, Grader, Judge, Memory, Proposer, Reader, Tagger
 
 if TYPE_CHECKING:
     from plainsay.models.adapter import Adapter
@@ -42,6 +42,13 @@ class Stages:
 
     def judge(self) -> Judge:
         return self._given_or("judge", self._load_judge)
+
+    def tagger(self) -> Tagger:
+        from plainsay.domains.tagger import NetworkTagger
+
+        return self._given_or(
+            "tagger", lambda folder: NetworkTagger(*self._model("tagger", folder))
+        )
 
     def grader(self) -> Grader:
         return self._given_or("grader", self._load_grader)

@@ -17,8 +17,9 @@ from plainsay.datasets.store import DataStore, Split
 from plainsay.errors import needs_extra
 from plainsay.evaluation.report import Report, Score
 from plainsay.models.adapter import Adapter
-from plainsay.models.manifest import STAGES, Stage, shipped_folder
+from plainsay.models.manifest import Stage, shipped_folder
 from plainsay.pipeline.interpreter import Interpreter
+from plainsay.rows import STAGES
 
 with needs_extra("evaluate"):
     from plainsay.datasets import figqa, mohx, munch, vua
@@ -105,7 +106,7 @@ def rewrite(data: Path | None, split: Split, seed: int) -> None:
     from plainsay.evaluation.rewrite import JUDGE, score_meanings, score_rewritten_verbs
 
     store, interpreter = DataStore(data), Interpreter()
-    reporter = Reporter(interpreter, STAGES, seed)
+    reporter = Reporter(interpreter, STAGES["rewrite"], seed)
     if split == "test":
         verbs = mohx.read(store)
         reporter.show("MOH-X", "all", verbs, score_rewritten_verbs(interpreter, verbs, seed))

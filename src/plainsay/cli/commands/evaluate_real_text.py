@@ -11,12 +11,14 @@ import click
 from plainsay.cli.commands.evaluate import Reporter, model_option, split_option
 from plainsay.cli.commands.model_options import data_option, seed_option
 from plainsay.datasets import genres, magpie
+from plainsay.datasets.domains import read_lcc, read_real_text
 from plainsay.datasets.store import DataStore, Split
 from plainsay.errors import InputError
 from plainsay.evaluation import samples
 from plainsay.evaluation.figures import score_coverage, score_figures, score_idioms
 from plainsay.evaluation.report import bootstrap
 from plainsay.pipeline.interpreter import Interpreter
+from plainsay.pipeline.stages import Stages
 from plainsay.rows import STAGES
 
 T = TypeVar("T")
@@ -181,3 +183,23 @@ def _labels(
             json.dumps(samples.to_label(each, documents)) + "\n" for each in missing
         )
     return known
+
+
+@click.command()
+@data_option
+@model_option
+@split_option
+@seed_option
+def domains(data: Path | None, model: Path | None, split: Split, seed: int) -> None:
+    """Score `--domains` on one part of LCC and, for "test", on marks in nine genres."""
+    from plainsay.evaluation.domains import score_by_genre, score_sources
+    from plainsay.training.tagger.sources import labelled_marks
+
+    store, interpreter = DataStore(data), Interpreter(tagger=model)
+    reporter, tagger = Reporter(interpreter, ["tagger"], seed), Stages(interpreter).tagger()
+    if marks := read_lcc(store, split):
+        trained = labelled_marks(store)
+        reporter.show("LCC", split, marks, score_sources(tagger, marks, trained, seed))
+    if split == "test":
+        marks = read_real_text(store, split)
+        reporter.show("genres", split, marks, score_by_genre(tagger, marks, seed))

@@ -35,6 +35,9 @@ with needs_extra("train"):
     from plainsay.training.proposer import ranker
     from plainsay.training.proposer import sources as proposer_data
     from plainsay.training.proposer import task as proposer_training
+    from plainsay.training.tagger import head as tagger_head
+    from plainsay.training.tagger import sources as tagger_data
+    from plainsay.training.tagger import task as tagger_training
 
 # After the training imports, so that a missing package is blamed on the larger extra.
 from plainsay.cli.commands import evaluate, evaluate_real_text
@@ -200,3 +203,20 @@ def deep(_context: click.Context, output: Path, data: Path | None, epochs: int, 
     examples = deep_data.labelled_epochs(DataStore(data), epochs, seed)
     adapter = deep_training.train_deep(examples, output, seed=seed)
     click.echo(f"Wrote {adapter.version} to {output} | examples: {len(examples[0])} | seed: {seed}")
+
+
+@click.command()
+@_training_options(tagger_head.EPOCHS)
+@click.option("--without-lcc", is_flag=True, help="Leave out the non-commercial LCC corpus.")
+def tagger(
+    _context: click.Context,
+    output: Path,
+    data: Path | None,
+    epochs: int,
+    seed: int,
+    without_lcc: bool,
+) -> None:
+    """Train the tagger of domains. --data must hold genres/ and, if it is used, lcc/."""
+    marks = tagger_data.labelled_marks(DataStore(data), with_lcc=not without_lcc)
+    adapter = tagger_training.train_tagger(marks, output, epochs=epochs, seed=seed)
+    click.echo(f"Wrote {adapter.version} to {output} | marks: {len(marks):,} | seed: {seed}")

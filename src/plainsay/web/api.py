@@ -133,7 +133,7 @@ def _add_command(
     def batch(body: batch_request, request: Request) -> EscapedJSON:  # type: ignore[valid-type]
         given = _while_wanted(cast(schemas.BatchRequest, body).rows, request)
         rows = list(run_rows(asked(body), task(body), given))
-        return EscapedJSON({"rows": rows, "models": interpreter.versions(*STAGES[command])})
+        return EscapedJSON({"rows": rows, "models": asked(body).versions(*STAGES[command])})
 
     router.post(
         f"/{command}",

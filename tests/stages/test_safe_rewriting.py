@@ -58,6 +58,11 @@ def edited(text, **options):
         "Budget\n\nThe fees skyrocketed",
         "We must iron out the details.",
         "That is the last hurdle.",
+        "* Fees skyrocketed\n* Rents fell",
+        "We read *Emma* as fees skyrocketed [1] in _all_ towns.",
+        "```\ncode\n```\n\nFees skyrocketed.",
+        "A stray ` or <i> or [ here.\n\nFees skyrocketed by 5% ] or ` so.",
+        "He said &quot;no&quot; and fees skyrocketed again.",
     ],
 )
 def test_ordinary_prose_is_rewritten(text):
@@ -84,11 +89,46 @@ def test_ordinary_prose_is_rewritten(text):
         "A hurdle is a rate of return.",
         "Set the hurdle. Raise the hurdle. Check the hurdle.",
         "Choosing hurdles\n\nAsk which hurdle applies.",
+        "I read *The last hurdle of all* twice.",
+        "I read _The last hurdle of all_ twice.",
+        "Press **Clear the hurdle now** twice.",
+        "See [the last hurdle][1] or [fees skyrocketed](a) now.",
+        "It is a &hurdle; sign.",
+        "Use %(hurdle)s here.",
+        "Use %hurdle% or :hurdle: here.",
+        "<!-- the last hurdle -->",
+        "<% if hurdle then %>",
+        "Run <code>the hurdle job</code> now.",
+        "Run:\r\n\r\n```sh\r\ncd\r\n\r\nset hurdle to 1\r\n```\r\n",
+        "Open hurdle.PDF or hurdle.c now.",
+        "Open hurdle/ or pass (--hurdle) now.",
+        "Thanks.\n\nHurdle",
+        "Thanks.\n\n-- \nJo Roe\nHead of hurdle design",
+        "Hurdle & Sons hired her.",
+        "Hurdle, Inc. hired her.",
+        "He said &quot;the fees skyrocketed again&quot; twice.",
+        "He said „the fees skyrocketed again“ twice.",
+        pytest.param(f"See https://example.org/{'a-' * 200}hurdle now.", id="long address"),
     ],
 )
 def test_terms_names_quotations_and_code_are_left(text):
     assert interpreter().find(text)
     assert edited(text) == []
+
+
+@pytest.mark.parametrize("line_break", ["\n", "\r\n  "])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This return is called a hurdle in finance.",
+        "A hurdle is a rate of return.",
+        "Click <a data-step = hurdle >here</a>.",
+        "Call `the old hurdle helper` now.",
+        "See {{ the old hurdle name }} and *the last hurdle of all*.",
+    ],
+)
+def test_wrapping_takes_no_protection_away(text, line_break):
+    assert edited(text.replace(" ", line_break)) == []
 
 
 @pytest.mark.parametrize(("offered", "made"), [("no fun", True), ("fun", False)])
@@ -118,6 +158,12 @@ def test_edits_in_one_sentence_are_judged_together():
     result = interpreter(judge=Agrees(objects_to=first)).explain(text)
     assert [each.sure for each in result.metaphors] == [True, False]
     assert len(result.edits) == 1
+
+
+def test_edits_in_a_long_sentence_are_judged_with_their_neighbours():
+    text = f"{'On and on ' * 50}fees skyrocketed in the north, which was one hurdle."
+    first = interpreter().explain(text).edits[0].replacement
+    assert edited(text, judge=Agrees(objects_to=first)) == ["skyrocketed"]
 
 
 def test_a_gloss_is_added_once_and_keeps_the_authors_words():

@@ -12,17 +12,12 @@ from plainsay.text.capitals import is_title_case
 from plainsay.text.function_words import FUNCTION_WORDS
 from plainsay.text.identifiers import identifiers
 from plainsay.text.inflection import lemmas
+from plainsay.text.markup import markup
 from plainsay.text.quotations import quotations
 from plainsay.text.sentences import split_paragraphs
 from plainsay.text.words import first_words, last_words, split_words
 
 _MARKUP = re.compile(r"[<>\[\]{}*_`|#@\\]")
-# Quoted blocks, tags, link targets and the names of links, and words in italics or braces.
-_NOT_THE_WRITERS = re.compile(
-    r"^[ \t]*>.*|</?[a-zA-Z][^<>\n]{0,500}>|\]\([^()\n]{0,500}\)|\[\[[^\[\]\n]{0,200}\]\]"
-    r"|\{[^{}\n]{0,200}\}|#\w+",
-    re.MULTILINE,
-)
 _NAMING = re.compile(
     r"\b(?:called|calls?|termed|named|dubbed|known as|term|word|phrase)(?: an?| the)? \W?$"
 )
@@ -31,6 +26,7 @@ _DEFINING = re.compile(
 )
 _OPENS_DEFINITION = re.compile(r"\s+(?:is|are) (?:an?|the|when) |\s*:\s")
 _LONGEST_HEADING = 10
+_SPACE = re.compile(r"\s+")
 # A noun that recurs this often, and as densely as this, is what the document is about.
 _LEAST_REPEATS, _CHARACTERS_A_REPEAT = 3, 12_000
 
@@ -67,13 +63,7 @@ class Protection:
     @cached_property
     def _off_limits(self) -> tuple[list[int], list[int]]:
         text = self._text
-        markup = [match.span() for match in _NOT_THE_WRITERS.finditer(text)]
-        near = {
-            (f.metaphor.start - f.slot.start, f.metaphor.end + len(f.slot.after))
-            for f in self._figures
-        }
-        code = [span for start, end in near for span in identifiers(text, start, end)]
-        return _merged([*quotations(text), *markup, *code])
+        return _merged([*quotations(text), *markup(text), *identifiers(text, 0, len(text))])
 
     @cached_property
     def _terms(self) -> set[str]:
@@ -110,7 +100,8 @@ def _is_a_noun(metaphor: Metaphor) -> bool:
 
 
 def _is_defined(figure: Figure) -> bool:
-    before, after = last_words(figure.slot.before, 3).lower(), first_words(figure.slot.after, 5)
+    before = _SPACE.sub(" ", last_words(figure.slot.before, 3).lower())
+    after = _SPACE.sub(" ", first_words(figure.slot.after, 5))
     opens = before.strip() in ("", "a", "an") and _is_a_noun(figure.metaphor)
     return bool(
         _NAMING.search(before)
@@ -139,8 +130,10 @@ def _is_a_name(figure: Figure) -> bool:
         suspects = words
     elif words[0].text.isupper() and len(words[0].text) > 1:
         return True
+    elif len(words) == 1 and not slot.after:
+        suspects = words  # A word on a line of its own is a signature, a label or a title.
     else:
         # Any first word has a capital, so the next word has to tell.
-        suspects = split_words(slot.text, slot.start, slot.end + len(first_words(slot.after, 1)))
-        suspects = suspects[1 : max(len(words), 2)]
+        following = [word for word in split_words(slot.after) if word.text not in ("&", ",")]
+        suspects = words[1:] or following[:1]
     return any(word.text[0].isupper() and word.text != "I" for word in suspects)

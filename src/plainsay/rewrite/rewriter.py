@@ -1,9 +1,9 @@
 """Deciding which figures are safe to replace. A changed meaning is worse than no rewrite."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 import numpy as np
 
@@ -114,21 +114,23 @@ def _is_sure(figure: Figure, least: float) -> bool:
 
 def _among_other_edits(chosen: Sequence[Figure]) -> Iterator[tuple[Figure, Slot]]:
     """For each sentence with several edits, each but the surest, with the others already made."""
-    for _, group in groupby(chosen, lambda each: each.metaphor.start - each.slot.start):
-        together = list(group)
-        surest = max(together, key=lambda each: each.metaphor.paraphrases[0].score)
-        for figure in together:
-            if figure is surest or figure.settled:
-                continue
-            slot = figure.slot
-            others = [
-                Edit(each.slot.start, each.slot.end, _best(each))
-                for each in together
-                if each is not figure
-            ]
-            before = apply_edits(slot.before, (each for each in others if each.end <= slot.start))
-            start, end = len(before), len(before) + len(slot.target)
-            yield figure, Slot(apply_edits(slot.text, others), start, end, slot.kind)
+    for figure in chosen:
+        # A slot holds only a part of a long sentence, so each has its own neighbours.
+        slot, offset = figure.slot, figure.metaphor.start - figure.slot.start
+        first = bisect_left(chosen, offset, key=lambda each: each.metaphor.start)
+        stop = bisect_right(chosen, offset + len(slot.text), key=lambda each: each.metaphor.end)
+        together = chosen[first:stop]
+        surest = max(together, key=lambda each: each.metaphor.paraphrases[0].score, default=figure)
+        if figure is surest or figure.settled:
+            continue
+        others = [
+            Edit(each.metaphor.start - offset, each.metaphor.end - offset, _best(each))
+            for each in together
+            if each is not figure
+        ]
+        before = apply_edits(slot.before, (each for each in others if each.end <= slot.start))
+        start, end = len(before), len(before) + len(slot.target)
+        yield figure, Slot(apply_edits(slot.text, others), start, end, slot.kind)
 
 
 def _keeps_facts(old: str, new: str) -> bool:

@@ -8,7 +8,9 @@ _NOT_A_BREAK = r"(?!\n[ \t\r]*\n)"
 _QUOTATION = re.compile(
     rf'(?<![\w"])"(?:{_NOT_A_BREAK}[^"])*+"?'
     rf"|[“«](?:{_NOT_A_BREAK}[^”»])*+[”»]?"
-    rf"|(?<![\w.,!?])['‘](?=\w)(?:{_NOT_A_BREAK}(?!\s['‘]\w).){{1,2000}}?(?<=\S)['’](?!\w)",
+    rf"|„(?:{_NOT_A_BREAK}[^“”])*+[“”]?"
+    rf"|&(?:quot|ldquo);(?:{_NOT_A_BREAK}(?!&(?:quot|rdquo);).)*(?:&\w+;)?"
+    rf"|(?<![\w.,!?])['‘](?=\w)(?:{_NOT_A_BREAK}(?![\s(\[]['‘]\w).){{1,2000}}?(?<=\S)['’](?!\w)",
     re.DOTALL,
 )
 

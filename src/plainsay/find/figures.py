@@ -1,5 +1,7 @@
 """From word scores to the figures in a sentence, each as one span."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -73,7 +75,8 @@ def find_figures(scored: ScoredSentence, least: Thresholds, terms: Floats) -> li
         return []
     words, text = scored.sentence.words, scored.sentence.text
     for start, end in identifiers(text, words[0].start, words[-1].end):
-        strength[[start < word.end and word.start < end for word in words]] = 0
+        first = bisect_right(words, start, key=lambda word: word.end)
+        strength[first : bisect_left(words, end, key=lambda word: word.start)] = 0
     figures = []
     for span in _spans(scored, strength):
         inside = slice(span.first, span.stop)
@@ -109,7 +112,16 @@ def _spans(scored: ScoredSentence, strength: Floats) -> list[_Span]:
     listed = list(_listed(scored, strength))
     # A fresh simile may hold a listed phrase, so it goes first.
     similes = (run for run in _runs(scored, strength) if _kind(scored, run) == "simile")
-    claim(run for run in similes if not any(_is_most_of(each, run) for each in listed))
+    covering = defaultdict(list)
+    for each in listed:
+        for at in range(each.first, each.stop):
+            covering[at].append(each)
+    # A phrase that is most of a run covers the run's middle.
+    claim(
+        run
+        for run in similes
+        if not any(_is_most_of(each, run) for each in covering[(run.first + run.stop) // 2])
+    )
     claim(listed)
     claim(_runs(scored, _without_scraps(scored, strength, free)))
     return sorted(spans, key=lambda span: span.first)

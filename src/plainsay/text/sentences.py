@@ -17,6 +17,7 @@ _UNFINISHED = ARTICLES | {"and", "or", "of", "mr", "mrs", "dr"}
 # The splitter keeps a quotation or a bracket whole, however many sentences it holds.
 _HIDDEN = re.compile(r"[\s\"“”‘()\[\]«»]|(?<!\w)['’]|['’](?!\w)")
 _OPENING = "\"“‘'([«"
+_LOOK_BACK = 200
 
 
 def split_paragraphs(text: str) -> list[tuple[int, int]]:
@@ -71,7 +72,8 @@ def _split_block(block: str) -> list[tuple[int, int]]:
         start = masked.find(words, position)
         if not words or start < 0:
             continue
-        if position and not _continues(masked[cuts[-1] : start], words):
+        previous = masked[max(cuts[-1], start - _LOOK_BACK) : start]
+        if position and not _continues(previous, words):
             while start > position and block[start - 1] in _OPENING:
                 start -= 1
             cuts.append(start)

@@ -22,7 +22,7 @@ _MODEL_OPTIONS = ("proposer", "grader", "endpoint", "endpoint_model")
 as_published_option = click.option(
     "--as-published",
     is_flag=True,
-    help="Choose patterns by score and read contexts as snippets, exactly as the paper does.",
+    help="Choose patterns by score and read contexts as snippets, as the paper does.",
 )
 
 

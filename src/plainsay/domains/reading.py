@@ -63,7 +63,8 @@ class WindowEncoder:
         after = _words(text[end : end + _CONTEXT_CHARACTERS])
         inside = _words(text[start:end].replace("-", " ")) or ["-"]
         marked = ([word for word in inside if word[0].isalnum()] or inside)[:_MOST_WORDS]
-        ids, picks = [_OPEN, *self._ids(before[-_WINDOW:])[-_WINDOW:]], []
+        ids = [_OPEN, *self._ids(before[-_WINDOW:])[-_WINDOW:]]
+        picks: list[int] = []
         for pieces in map(self.pieces, marked):
             picks += len(ids), len(ids) + len(pieces) - 1
             ids += pieces

@@ -42,6 +42,9 @@ class Listed(Options):
     def versions(self, *stages):
         return dict.fromkeys(stages, "listed-1")
 
+    def name_domains(self, text, spans):
+        return [LISTED.get(text[start:end], ("", "", "shape", "time"))[2:] for start, end in spans]
+
     def find_many(self, texts, all_words=False, keep_going=False):
         for text in texts:
             self.read.append(text)

@@ -63,6 +63,15 @@ def test_results_of_find_are_taken_as_they_are(cli, speeches):
     assert result.stderr.count("--sensitivity 1") == 1
 
 
+def test_marks_that_were_saved_without_domains_are_given_them(cli, speeches, read):
+    cli("find", "-i", speeches, "--sensitivity", "1", "-o", "m.jsonl")
+    asked = ["compare", "-i", "m.jsonl", "--by", "party"]
+    shown = cli(*asked).stdout
+    assert len(read) == 20 and re.search(r"^war .*given\sthem\sby\slisted-1", shown, re.S | re.M)
+    assert "have no domains" in cli(*asked, "--no-domains", status=1).stderr
+    assert "given" not in cli(*asked, "--of", "lemma").stdout.partition("Rates are")[0]
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
@@ -198,27 +207,28 @@ def test_a_concordance_filters_and_sorts(listed, read):
     assert found(sort=["source_domain", "-novelty"])[:3] == ["path", "fought", "fight"]
 
 
-def test_a_review_is_studied_with_its_corrections_and_its_tables_columns(review):
+def test_a_review_is_studied_with_its_corrections_and_its_tables_columns(review, listed):
     changes = {"fight": {"status": "dismissed"}, "flood": {"source_domain": "weather", "note": "?"}}
     table = f"id,party,text\nr,Red,{RED}\nb,Blue,{BLUE}\n"
     path = review("r.json", [RED, BLUE], changes, table, added=["long"], annotator="Ana")
-    found = compare(Corpus(path), "party")
+    corpus = Corpus(path, listed.with_options(domains=False))
+    found = compare(corpus, "party")
     assert {key: count for key, count in counts(found).items() if count} == {
         ("journey", "Red"): 1,
         **{(domain, "Blue"): 1 for domain in ("journey", "weather", "water", "(none)")},
     }
     assert "reviews of Ana" in found.method
-    [row] = concordance(Corpus(path), where="note=?")
+    [row] = concordance(corpus, where="note=?")
     assert (row["document"], row["metaphor"], row["annotator"]) == ("b", "flood", "Ana")
 
 
-def test_a_review_corrects_the_same_text_in_saved_results(review, saved):
+def test_a_review_corrects_the_same_text_in_saved_results(review, saved, listed):
     changes = {"flooded": {"status": "dismissed"}, "flood": {"source_domain": "weather"}}
     path = review("r.json", [BLUE], changes, added=["long"])
-    rows = list(concordance(Corpus([saved(BLUE, id="b"), saved("A path.", id="c"), path])))
+    rows = list(concordance(Corpus([saved(BLUE, id="b"), saved("A path.", id="c"), path], listed)))
     assert [(row["document"], row["metaphor"], row["source_domain"]) for row in rows] == [
         ("b", "flood", "weather"),
-        ("b", "long", None),
+        ("b", "long", "shape"),
         ("b", "path", "journey"),
         ("c", "path", "journey"),
     ]

@@ -55,5 +55,5 @@ def test_the_server_keeps_what_was_coded_and_exports_it(client):
     assert xmi.count(":Metaphor ") == 7 and 'sourceDomain="sea"' in xmi and "&lt;why&gt;" in xmi
 
 
-def test_a_released_review_is_studied_as_it_is():
-    assert len(list(concordance(Corpus(RELEASED)))) == 7
+def test_a_released_review_is_studied_as_it_is(listed):
+    assert len(list(concordance(Corpus(RELEASED, listed)))) == 7

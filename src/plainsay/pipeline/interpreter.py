@@ -91,6 +91,19 @@ class Interpreter(Options):
             text, start, end = parse_brackets(check_text(text))
         return next(self.paraphrase_many([check_span((text, start, end))], top))
 
+    def name_domains(self, text: str, spans: Sequence[tuple[int, int]]) -> list[tuple[str, str]]:
+        """The source and target domain of each span. For non-commercial use only.
+
+        Args:
+            text: The text.
+            spans: The (start, end) of each metaphor.
+        """
+        check_text(text)
+        for start, end in spans:
+            if not (0 <= start < end <= len(text) and text[start:end].strip()):
+                raise InputError(f"{start}:{end} is not a span of the text's words.")
+        return self._stages.tagger().tag([(text, start, end) for start, end in spans])
+
     def grade(self, text: str, candidates: str | Iterable[str]) -> list[Grade]:
         """Each candidate's grade as a paraphrase, best first.
 

@@ -99,11 +99,12 @@ def compare(
             raise InputError(f"{name} must be one of {', '.join(allowed)}, not {value!r}.")
     scipy_stats()  # Say that it is missing before the corpus is read.
     selection, tally, kept = Selection(topic, where), Tally(by, document), Examples(of)
-    for marked in selection.read(corpus, [by, document]):
+    needs_domains = of not in ("lemma", "all")
+    for marked in selection.read(corpus, [by, document], needs_domains):
         group = tally.add(marked)
         if examples:
             kept.add(marked, group)
-    if tally.metaphors and not tally.has_domains and of not in ("lemma", "all"):
+    if tally.metaphors and not tally.has_domains and needs_domains:
         raise InputError(NO_DOMAINS)
     design = Design.of(tally, per, trend)
     if len(design.groups) < 2:

@@ -30,6 +30,7 @@ class Provenance:
     Args:
         settings: Each different set of models and options. An empty one is not known.
         sources: The files that were read.
+        tagger: The model that named domains which saved marks or reviews lacked, if one did.
         reviews: The annotator of each review, or else its file.
         failed: How many inputs could not be used.
         problems: The first few of those, each with its cause.
@@ -37,6 +38,7 @@ class Provenance:
 
     settings: list[Row] = field(default_factory=list)
     sources: dict[str, None] = field(default_factory=dict)
+    tagger: str | None = None
     reviews: list[str] = field(default_factory=list)
     failed: int = 0
     problems: list[str] = field(default_factory=list)
@@ -124,6 +126,23 @@ class Corpus:
             self.provenance.add_settings(settings[name])
             _check_columns(listed := list(review), columns)
             yield from filter(wanted, listed)
+
+    def with_domains(self, marked: Marked) -> Marked:
+        """Name the domains that its marks were never given, if the interpreter names any."""
+        lacking = [m for m in marked.marks if "source_domain" not in m or "target_domain" not in m]
+        if not lacking or not self._interpreter.domains:
+            return marked
+        self.provenance.tagger = (
+            self.provenance.tagger or self._interpreter.versions("tagger")["tagger"]
+        )
+        named = self._interpreter.name_domains(
+            marked.text, [(m["start"], m["end"]) for m in lacking]
+        )
+        filled = {
+            id(mark): {"source_domain": source, "target_domain": target} | mark
+            for mark, (source, target) in zip(lacking, named, strict=True)
+        }
+        return replace(marked, marks=[filled.get(id(mark), mark) for mark in marked.marks])
 
     def _read_reviews(
         self, sources: Sequence[Source]
@@ -225,7 +244,7 @@ def _fault_in(fields: Row, text: str) -> str | None:
     if not isinstance(marks := fields.get("metaphors"), list):
         return str(fields.get("error") or "The row has no list of metaphors, as the others do.")
     try:
-        if all(text[m["start"] : m["end"]] == m["text"] for m in marks):
+        if all(text[m["start"] : m["end"]] == m["text"] != "" for m in marks):
             return None
     except (KeyError, TypeError):
         return "Each of its metaphors needs `start`, `end` and `text`."

@@ -64,6 +64,8 @@ def _marking(study: "Comparison") -> Iterator[str]:
     if len(ways) > 1:
         yield "The texts were not all marked alike, which can itself make them differ."
     yield from ways
+    if study.provenance.tagger:
+        yield f"Marks that came without domains were given them by {study.provenance.tagger}."
     if reviews := list(dict.fromkeys(study.provenance.reviews)):
         yield f"Corrections come from the reviews of {', '.join(reviews)}."
     yield "The models make mistakes, which no interval allows for."

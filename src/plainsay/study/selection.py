@@ -22,8 +22,8 @@ MARK_COLUMNS = (
     *("novelty", "score", "meaning", "note"),
 )
 NO_DOMAINS = (
-    "These metaphors have no domains. Study the texts themselves, or results that were saved "
-    "with --domains. Counting by lemma needs none."
+    "These metaphors have no domains. Leave out --no-domains to have them named, or count by "
+    "lemma, which needs none."
 )
 _CONDITION = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -95,12 +95,21 @@ class Selection:
         self._on_marks = [each for each in self.conditions if each.column in MARK_COLUMNS]
         self._on_texts = [each for each in self.conditions if each.column not in MARK_COLUMNS]
 
-    def read(self, corpus: Corpus, columns: Iterable[str | None] = ()) -> Iterator[Marked]:
-        """The texts that are kept, each with the marks that are. They must have `columns`."""
+    def read(
+        self, corpus: Corpus, columns: Iterable[str | None] = (), domains: bool = True
+    ) -> Iterator[Marked]:
+        """The texts that are kept, each with the marks that are.
+
+        Args:
+            corpus: All the texts.
+            columns: Columns that they must have.
+            domains: The study shows domains, so marks that lack them are to be given some.
+        """
         needed = [*filter(None, columns), *(each.column for each in self._on_texts)]
         lacks_domains = self.targets or any("domain" in each.column for each in self._on_marks)
-        has_marks = False
+        has_marks, domains = False, domains or bool(lacks_domains)
         for marked in corpus.texts(needed, self._wants):
+            marked = corpus.with_domains(marked) if domains else marked
             has_marks |= bool(marked.marks)
             if lacks_domains and any(_has_domain(mark) for mark in marked.marks):
                 lacks_domains = False

@@ -110,6 +110,12 @@ def test_a_rejected_meaning_takes_its_replacement_with_it(options):
     assert (metaphor.meaning, metaphor.paraphrases) == (None, ())
 
 
+def test_one_word_is_shown_only_if_the_judge_believes_it():
+    for chance, shown in [(0.3, None), (0.6, "bent")]:
+        interpreter = reading(Reading("bent"), judge=Judges(meaning=chance))
+        assert interpreter.explain(TEXT).metaphors[0].meaning == shown
+
+
 def test_a_marked_span_gets_the_meaning_and_the_replacement():
     marked = TEXT.replace("zigged", "[zigged]")
     answer = reading().paraphrase(marked)

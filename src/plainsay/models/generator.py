@@ -14,17 +14,16 @@ with needs_extra("deep"):
     import ctranslate2
 
 # Each token of a batch holds 0.4 MB of attention's keys and values.
-_BATCH_TOKENS = 640
+_BATCH_TOKENS = 480
 _LENGTH_SPREAD = 10
 
 
 class Written(NamedTuple):
-    """What followed the prompt at `place`, with the mean logarithm of its tokens' chances."""
+    """What followed the prompt at `place`."""
 
     place: int
     text: str
     cut_short: bool
-    confidence: float
 
 
 class Generator:
@@ -61,12 +60,11 @@ class Generator:
                 include_prompt_in_result=False,
                 end_token=[end],
                 return_end_token=True,
-                return_scores=True,
                 max_length=longest + max(lengths) - min(lengths),
             )
             for place, result in zip(batch, results, strict=True):
                 ids = result.sequences_ids[0][:longest]
-                yield Written(place, self.tokenizer.decode(ids), end not in ids, result.scores[0])
+                yield Written(place, self.tokenizer.decode(ids), end not in ids)
 
     def log_chances(self, ids: Sequence[int]) -> list[float]:
         """Of each token but the first, given those before it."""

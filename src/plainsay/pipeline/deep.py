@@ -12,6 +12,8 @@ from plainsay.results import Paraphrase
 
 # The judge learnt mostly from dictionary glosses, so it may only veto what it is sure is wrong.
 _VETO_BELOW = 0.03
+# It is a fair judge of a single word, which is also the answer likeliest to be too vague.
+_VETO_ONE_WORD_BELOW = 0.5
 _LEAST_OFFERED = 0.5
 _LONGEST_FIGURE_CHARACTERS, _LONGEST_REPLACED = 200, 4
 
@@ -45,7 +47,7 @@ def deep_reading(
         return {
             at: Read(_option(passages[at], readings[at], meaning), chance)
             for (at, meaning), (chance,) in zip(meanings.items(), chances, strict=True)
-            if chance >= _VETO_BELOW
+            if chance >= (_VETO_BELOW if " " in meaning else _VETO_ONE_WORD_BELOW)
         }
 
     return read

@@ -4,7 +4,7 @@ import click
 
 from plainsay.models import cache
 from plainsay.models.adapter import Adapter
-from plainsay.models.manifest import STAGES, Stage, cache_folder, shipped_folder
+from plainsay.models.manifest import ALL_STAGES, STAGES, Stage, cache_folder, shipped_folder
 
 
 def _shipped(stage: Stage) -> Adapter:
@@ -22,31 +22,31 @@ def models(context: click.Context) -> None:
 @models.command("list")
 def list_models() -> None:
     """Show each model, its base, and whether it is ready to run offline."""
-    for adapter in map(_shipped, STAGES):
+    for adapter in map(_shipped, ALL_STAGES):
         base, folder = adapter.base, cache.prepared_path(adapter, "int8")
         size = sum(file.stat().st_size for file in folder.glob("*"))
         state = f"ready, {size / 1e6:.0f} MB" if size else f"needs a {base.megabytes} MB download"
-        click.echo(f"{adapter.version:<23} {base.repository:<34} {base.licence:<11} {state}")
+        click.echo(f"{adapter.version:<23} {base.repository:<35} {base.licence:<11} {state}")
     click.echo(f"Cache: {cache_folder()}")
 
 
 @models.command()
-@click.argument("stages", nargs=-1, type=click.Choice(STAGES))
+@click.argument("stages", nargs=-1, type=click.Choice(ALL_STAGES))
 def download(stages: tuple[Stage, ...]) -> None:
-    """Download and prepare the models (by default all), so that no network is needed later."""
+    """Download and prepare the models (by default all but deep), to run offline later."""
     for adapter in map(_shipped, stages or STAGES):
         cache.ensure_prepared(adapter, "int8")
         click.echo(f"{adapter.version} is ready.")
 
 
 @models.command()
-@click.argument("stages", nargs=-1, type=click.Choice(STAGES))
+@click.argument("stages", nargs=-1, type=click.Choice(ALL_STAGES))
 @click.option(
     "--downloads", is_flag=True, help="Also delete the base models from Hugging Face's cache."
 )
 def remove(stages: tuple[Stage, ...], downloads: bool) -> None:
     """Delete prepared models (by default all). They are made again when next needed."""
-    for stage in stages or STAGES:
+    for stage in stages or ALL_STAGES:
         cache.remove(stage)
         if downloads:
             from plainsay.models.download import remove_download

@@ -17,7 +17,7 @@ from plainsay.evaluation.report import Score, bootstrap
 from plainsay.pipeline.interpreter import Interpreter
 from plainsay.results import Explanation, Metaphor
 
-FROM_A_GENRE, _FROM_A_DOCUMENT = 50, 6
+FROM_A_GENRE, _FROM_A_DOCUMENT = 70, 15
 _SHOWN_CHARACTERS = 400
 
 
@@ -49,7 +49,7 @@ def draw(
     seed: int,
     size: int = FROM_A_GENRE,
 ) -> list[Item]:
-    """Up to `size` items from each genre, and 6 from a document, which is read whole."""
+    """Up to `size` items from each genre, and 15 from a document, which is read whole."""
 
     def items(genre: str) -> Iterator[Item]:
         names = sorted(name for name, document in documents.items() if document.genre == genre)

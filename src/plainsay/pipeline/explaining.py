@@ -12,7 +12,9 @@ from plainsay.protocols import Figure, Judge, Slot
 from plainsay.results import PARAPHRASE_FROM, Paraphrase
 
 # Below this chance of being right, no meaning is better than a misleading one.
-_LEAST_CHANCE = 0.5
+_LEAST_CHANCE = 0.65
+# The judge believes a guess more than it should, as against a sense from the dictionary.
+_GUESS_DISCOUNT = 0.9
 _GUESSES, _PARAPHRASES_SHOWN = 4, 5
 # The proposer answers in a word or two, which cannot explain a longer figure.
 _LONGEST_GUESSED = 6
@@ -47,7 +49,7 @@ def choose_meanings(
         guesses = [list(map(as_option, offered[:_GUESSES])) for offered in guess(unknown)]
         second = _likeliest(judge, [slots[at] for at in unknown], guesses)
         for at, each in zip(unknown, second, strict=True):
-            chosen[at] = each
+            chosen[at] = each._replace(chance=_GUESS_DISCOUNT * each.chance)
     return chosen
 
 

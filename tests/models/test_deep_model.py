@@ -6,10 +6,8 @@ import subprocess
 import sys
 
 import pytest
-import torch
 from click.testing import CliRunner
 from tokenizers import ByteLevelBPETokenizer
-from transformers import LlamaConfig, LlamaForCausalLM
 
 from plainsay import ModelError
 from plainsay.cli.main import main
@@ -19,9 +17,12 @@ from plainsay.models import cache, download, manifest
 from plainsay.models.adapter import Adapter
 from plainsay.models.loading import Runtime
 from plainsay.protocols import Reading, Slot
-from plainsay.training.backbone import load_tokenizer
-from plainsay.training.deep import task
-from plainsay.training.deep.sources import Example
+
+torch = pytest.importorskip("torch", reason="needs the train extra")
+transformers = pytest.importorskip("transformers", reason="needs the train extra")
+from plainsay.training.backbone import load_tokenizer  # noqa: E402
+from plainsay.training.deep import task  # noqa: E402
+from plainsay.training.deep.sources import Example  # noqa: E402
 
 EXAMPLES = [
     Example(Slot("His face was a wall.", 13, 19, "noun"), Reading("shut", ("face", "wall")), True),
@@ -39,7 +40,7 @@ def write_base(folder):
     specials = ["<|endoftext|>", TURN_START, TURN_END]
     tokenizer.train_from_iterator(texts, min_frequency=1, special_tokens=specials)
     tokenizer.save(str(folder / manifest.TOKENIZER))
-    config = LlamaConfig(
+    config = transformers.LlamaConfig(
         vocab_size=tokenizer.get_vocab_size(),
         hidden_size=64,
         intermediate_size=128,
@@ -49,7 +50,7 @@ def write_base(folder):
         initializer_range=0.2,
     )
     torch.manual_seed(0)
-    LlamaForCausalLM(config).bfloat16().save_pretrained(folder)
+    transformers.LlamaForCausalLM(config).bfloat16().save_pretrained(folder)
     # The pinned base has this where older releases of transformers put it.
     saved = json.loads((folder / manifest.CONFIG).read_text())
     saved["rope_theta"] = saved.pop("rope_parameters")["rope_theta"]

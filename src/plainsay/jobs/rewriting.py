@@ -19,6 +19,7 @@ from plainsay.jobs.job import Job
 from plainsay.jobs.outputs import check_not_an_option, check_output, is_stream, open_output
 from plainsay.rows import Task
 from plainsay.text.decoding import UTF8, Encoding
+from plainsay.text.words import end_of_word
 
 RunTable = Callable[[Job, Sequence[Source], str], None]
 
@@ -115,7 +116,7 @@ def _rewrite_document(job: Job, source: Source) -> None:
 def _glosses(result: RowResult) -> list[Comment]:
     """A comment on each figure that would have had its meaning in brackets."""
     places = {edit.start for edit in result.edits}
-    glossed = (each for each in result.metaphors if each.end in places)
+    glossed = (each for each in result.metaphors if end_of_word(result.text, each.end) in places)
     return [Comment(each.start, each.end, each.meaning) for each in glossed if each.meaning]
 
 

@@ -12,7 +12,7 @@ from plainsay.pipeline.context import figures_in
 from plainsay.pipeline.glossary import Glossary
 from plainsay.protocols import Figure
 from plainsay.results import Edit, Explanation
-from plainsay.text.words import split_words
+from plainsay.text.words import end_of_word, split_words
 
 _BRACKETS = re.compile(r"\s\(((?:[^()]|\([^()]{1,200}\)){1,200})\)")
 
@@ -90,7 +90,7 @@ def findings_in(
         metaphor = figure.metaphor
         if metaphor.start < read_to:
             continue
-        brackets = _BRACKETS.match(document.text, metaphor.end)
+        brackets = _BRACKETS.match(document.text, end_of_word(document.text, metaphor.end))
         if brackets and _is_a_gloss(brackets[1], figure):
             explained.add((metaphor.lemma, metaphor.meaning))
             read_to = brackets.end()
@@ -121,7 +121,8 @@ def _is_kept(glossary: Glossary, figure: Figure) -> bool:
 def _finding(document: Document, figure: Figure, edits: Sequence[Edit]) -> Finding:
     metaphor = figure.metaphor
     text = " ".join(metaphor.text.split())
-    added = [Edit(metaphor.end, metaphor.end, f" ({metaphor.meaning})")] if metaphor.meaning else []
+    end = end_of_word(document.text, metaphor.end)
+    added = [Edit(end, end, f" ({metaphor.meaning})")] if metaphor.meaning else []
     sentence = " ".join(figure.slot.text.split())
     return Finding(
         _region(document, *document.source_map.source_span(metaphor.start, metaphor.end)),

@@ -13,7 +13,7 @@ from plainsay.rewrite.protection import Protection
 from plainsay.text.capitals import is_title_case, to_title_case
 from plainsay.text.edits import apply_edits, edit_for
 from plainsay.text.function_words import FUNCTION_WORDS, NEGATIONS
-from plainsay.text.words import first_words, last_words, split_words
+from plainsay.text.words import end_of_word, first_words, last_words, split_words
 
 # The least score of a replacement at caution 0, 0.5 and 1. docs/results.md has what each gives.
 _LEAST_SCORES = (0.7, 0.86, 0.94)
@@ -62,7 +62,8 @@ def glossed(text: str, figures: Sequence[Figure]) -> Explanation:
     for figure in figures:
         metaphor = figure.metaphor
         if metaphor.meaning and not protection.is_off_limits(figure):
-            added = Edit(metaphor.end, metaphor.end, f" ({metaphor.meaning})")
+            end = end_of_word(text, metaphor.end)
+            added = Edit(end, end, f" ({metaphor.meaning})")
             edits.setdefault((metaphor.lemma, metaphor.meaning), added)
     # A text that is glossed a second time gains nothing.
     made = tuple(each for each in edits.values() if not text.startswith(" (", each.start))

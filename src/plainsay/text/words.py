@@ -16,6 +16,7 @@ _TOKEN = re.compile(
 _PLAIN = str.maketrans("‘’“”‐‑", "''\"\"--", "\u00ad") | str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 )
+_ENDING = re.compile(rf"{_CLITIC}|(?<=s)['’](?!{_LETTER})", re.IGNORECASE)
 _BROKEN_WORD = re.compile(rf"\b(\w+){_BROKEN}(\w+)")
 
 
@@ -50,6 +51,12 @@ def split_words(text: str, start: int = 0, end: int | None = None) -> list[Word]
     """Split as the VU Amsterdam corpus does: clitics apart, hyphenated words whole."""
     matches = _TOKEN.finditer(text, start, len(text) if end is None else end)
     return [Word(_mended(match[0]) or "-", *match.span()) for match in matches]
+
+
+def end_of_word(text: str, end: int) -> int:
+    """`end`, moved past a possessive or a contraction that is joined to the word before it."""
+    ending = _ENDING.match(text, end)
+    return ending.end() if ending else end
 
 
 def fingerprint(text: str) -> str:

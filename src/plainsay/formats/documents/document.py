@@ -101,7 +101,8 @@ class Document:
         Args:
             edits: At offsets in `text`. Those that fail `can_apply` are left out.
             encoding: For a text format, an encoding to use in place of the file's own.
-            comments: Notes to attach, if the document `takes_comments`.
+            comments: Notes to attach, if the document `takes_comments`. A note that its words
+                already have is not repeated.
         """
         if comments:
             raise InputError(f"{self.name} cannot take comments. Only a Word file can.")

@@ -40,6 +40,7 @@ class Tracker:
         self._date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
     def track(self, edits: Sequence[Edit], comments: Sequence[Comment]) -> None:
+        comments = self._new(comments) if comments else ()
         spans = [(edit.start, edit.end) for edit in edits] + [note[:2] for note in comments]
         self._texts = list(self._cut(spans))
         if comments:
@@ -64,6 +65,34 @@ class Tracker:
             else:
                 run.addprevious(insertion)
             last[edit.end] = insertion
+
+    def _new(self, comments: Sequence[Comment]) -> list[Comment]:
+        """Those whose words lack that note. Word may have removed its author's name."""
+        notes = {
+            note.get(self._w("id")): _words_of(note)
+            for part in self._package.parts("comments")
+            for note in part.iter(self._w("comment"))
+        }
+        ranges: dict[str, list[int]] = {}
+        places, at = {text.element: text for text in self._texts}, 0
+        edges = self._w("commentRangeStart"), self._w("commentRangeEnd")
+        body = self._package.root(self._package.main)
+        for root in (body, *self._package.parts("footnotes", "endnotes")):
+            opened: list[str] = []
+            for each in root.iter(self._w("t"), *edges):
+                if text := places.get(each):
+                    ranges |= {number: [text.start] for number in opened}
+                    opened, at = [], text.end
+                elif each.tag == edges[0]:
+                    opened.append(each.get(self._w("id")))
+                elif each.tag == edges[1]:
+                    ranges.get(each.get(self._w("id")), []).append(at)
+        made = {(*span, notes.get(number)) for number, span in ranges.items()}
+        return [
+            each
+            for each in comments
+            if (each.start, each.end, " ".join(each.note.split())) not in made
+        ]
 
     def _within(self, start: int, end: int) -> Sequence[Text]:
         first = bisect_right(self._texts, start, key=attrgetter("end"))
@@ -151,3 +180,8 @@ class Tracker:
         texts[-1].element.getparent().addnext(end := element("commentRangeEnd", id=number))
         end.addnext(run := element("r"))
         run.append(element("commentReference", id=number))
+
+
+def _words_of(note: Any) -> str:
+    lines = ("".join(text.text or "" for text in each.iter("{*}t")) for each in note.iter("{*}p"))
+    return " ".join(" ".join(lines).split())

@@ -20,6 +20,7 @@ from plainsay.text.edits import apply_edits
 Escape = Callable[[str, int], str | None]
 
 _ARTICLE = re.compile(r"(an?)\s+(?=\S)", re.IGNORECASE)
+_URL = re.compile(r"(?:https?://|www\.)\S+")
 
 
 class Comment(NamedTuple):
@@ -59,7 +60,7 @@ class Document:
         self.left_out = prose.left_out
         self.rewritten_kind = rewritten_kind
         self.encoding = encoding
-        self._context = prose.context
+        self._context = (prose.context, [url.span() for url in _URL.finditer(self.text)])
         self._escape = escape
 
     @property
@@ -68,9 +69,12 @@ class Document:
         return f"{self.name}: left out {'; '.join(self.left_out)}." if self.left_out else None
 
     def is_prose(self, span: Metaphor | Edit) -> bool:
-        """False for a span that touches code or markup."""
-        after = bisect_left(self._context, (span.end, 0))
-        return not after or self._context[after - 1][1] <= span.start
+        """False for a span that touches code or a link."""
+        for spans in self._context:
+            after = bisect_left(spans, (span.end, 0))
+            if after and spans[after - 1][1] > span.start:
+                return False
+        return True
 
     def can_apply(self, edit: Edit) -> bool:
         """False for an edit that would break markup, such as one across two subtitles."""

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from plainsay import Interpreter
 
 settings.register_profile("plainsay", derandomize=True, deadline=None, database=None)
 settings.load_profile("plainsay")
+
+# A shell's background job ignores Ctrl-C, and so would the jobs that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

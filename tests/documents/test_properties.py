@@ -1,5 +1,6 @@
 """Whatever the markup, a rewrite changes only its edits, and reading takes linear time."""
 
+import gc
 import re
 import time
 from contextlib import suppress
@@ -92,10 +93,14 @@ def test_new_words_stay_text(kind, words, inserts):
 
 
 def seconds_to_read(kind, source):
-    start = time.process_time()
-    with suppress(InputError):
-        parse_document("a", OPENING.get(kind, "") + source, kind)
-    return time.process_time() - start
+    gc.freeze()  # Or a collection would also go through all that earlier tests have loaded.
+    try:
+        start = time.process_time()
+        with suppress(InputError):
+            parse_document("a", OPENING.get(kind, "") + source, kind)
+        return time.process_time() - start
+    finally:
+        gc.unfreeze()
 
 
 @pytest.mark.parametrize("kind", MARKUP)

@@ -169,12 +169,14 @@ def relay(opensearch):
     return forward
 
 
-def test_opensearch_behind_tls_and_a_login(serve, relay, index_name, tmp_path, monkeypatch):
+def test_opensearch_behind_tls_and_a_login(
+    serve, relay, index_name, program, tmp_path, monkeypatch
+):
     """conda-forge's server has no security plugin, so a proxy checks the login."""
     certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test"
+    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test"
     options = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key]
-    subprocess.run([*make.split(), *options], check=True, capture_output=True)
+    subprocess.run([program("openssl"), *make.split(), *options], check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
     wanted = "Basic " + base64.b64encode(b"ann:s3cret").decode()

@@ -22,7 +22,7 @@ from plainsay.text.inflection import lemma
 # A word inside a figure needs this share of the evidence that the figure itself needs.
 _INSIDE = 0.6
 # A figure that a reader may well get at once counts this much beside one that is needed.
-_EASY = 0.25
+_EASY = 0.36
 _TERMS_FROM = 0.75
 _PERHAPS_A_TERM, _SURELY_A_TERM = 0.3, 0.5
 # The network is sure of an idiom that is meant as one, so a middling score is a literal use.

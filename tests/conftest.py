@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+# Loaded now, or it would take a test's stand-in for the Interpreter and keep it.
+import plainsay.study.corpus  # noqa: F401
 from plainsay import Interpreter
 
 settings.register_profile("plainsay", derandomize=True, deadline=None, database=None)

@@ -97,7 +97,7 @@ def test_the_path_for_processors_without_vnni_gives_the_same_answers(interpreter
 
 
 def test_a_finder_saved_in_format_1_still_runs():
-    folder = Path(__file__).parents[2] / "benchmarks" / "full-finder"
+    folder = Path(__file__).with_name("stored") / "finder-version-1"
     assert json.loads((folder / CARD).read_text())["format_version"] == 1
     assert [metaphor.text for metaphor in Interpreter(finder=folder).find(TEXT)] == ["poisoned"]
 

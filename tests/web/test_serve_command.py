@@ -19,7 +19,8 @@ def test_serve_answers_on_loopback_until_interrupted(interpreter):
             server.send_signal(signal.SIGINT)
         assert "Traceback" not in server.stderr.read()
     assert url.startswith("http://127.0.0.1:")
-    assert (models, server.returncode) == (interpreter.versions("finder", "proposer", "grader"), 0)
+    expected = interpreter.versions("finder", "judge", "proposer", "grader")
+    assert (models, server.returncode) == (expected, 0)
 
 
 def test_a_port_in_use_is_explained():

@@ -44,7 +44,7 @@ class Judge:
         return [[1 - 0.1 * rank for rank in range(len(glosses))] for _, glosses in asked]
 
     def edits(self, asked):
-        return [0.9] * len(asked)
+        return [0.99] * len(asked)
 
 
 def build(**options):

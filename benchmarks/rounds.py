@@ -22,5 +22,5 @@ for axes, (name, rows) in zip(figure.subplots(1, len(measures)), measures, stric
     axes.bar_label(bars, fmt="%.0f%%")
     axes.set_title(name, fontsize=10)
     axes.tick_params(labelsize=8)
-    axes.set_ylim(0, 100)
+    axes.margins(y=0.1)
 figure.savefig(sys.argv[1], dpi=110)

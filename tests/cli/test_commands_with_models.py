@@ -11,7 +11,8 @@ from plainsay.formats.reading import read_document
 
 TEXT = (
     "The scandal torpedoed her campaign, and Zoë’s support melted away. "
-    "Prices soared while the minister spilled the beans about the plan."
+    "Prices soared while the minister spilled the beans about the plan. "
+    "The board kicked off its review in May."
 )
 
 

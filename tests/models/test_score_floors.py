@@ -11,7 +11,7 @@ from plainsay import Interpreter
 from plainsay.datasets import written
 from plainsay.text.edits import substitute
 
-SENTENCES = written.read_marked("dev")[::2]
+SENTENCES = written.read_marked("dev")
 MARKS = [(each.text, mark) for each in SENTENCES for mark in each.marks]
 
 

@@ -133,14 +133,14 @@ def test_a_metaphor_does_not_paraphrase_itself(interpreter):
 
 def test_a_rewrite_changes_only_its_edits(interpreter):
     text = f"Hi 😀\r\n\r\n{FIGURATIVE}  She stirred the soup.\n"
-    result = interpreter.explain(text)
+    result = interpreter.with_options(caution=0).explain(text)
     (edit,) = result.edits
     assert text[edit.start : edit.end] == "poisoned"
     assert result.rewritten == apply_edits(text, result.edits) != text
 
 
 def test_quotations_are_explained_but_not_altered(interpreter):
-    result = interpreter.explain(f"She said, “{FIGURATIVE}”")
+    result = interpreter.with_options(caution=0).explain(f"She said, “{FIGURATIVE}”")
     assert result.metaphors[0].meaning
     assert result.rewritten == result.text
 

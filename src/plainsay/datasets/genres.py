@@ -70,7 +70,7 @@ def read_figures(documents: dict[str, Document], name: str) -> list[LabelledPass
 
 def read_scored_figures(store: DataStore, split: Split) -> list[LabelledPassage]:
     """For "dev", the sample that comes with the documents. For "test", one that nothing was
-    tuned on.
+    tuned on, in which each passage stands twice, as it was labelled twice.
     """
     if split == "test":
         return read_figures(read_documents(store), "figures-test")

@@ -2,14 +2,20 @@
 
 import { solved } from "./dom.js";
 
+let unanswered = 0;
+
 /** An error's `cause` is the server or the path, so that a later success can clear it. */
 async function request(path, init) {
+  const before = unanswered;
   const response = await fetch(path, init).catch(() => {
+    unanswered += 1;
     const message = "The server did not answer. Is `plainsay serve` still running?";
     throw new Error(message, { cause: "server" });
   });
   if (response.ok) {
-    solved("server", path);
+    solved(path);
+    // A request that was sent before a failure does not show that the server is back.
+    if (unanswered === before) solved("server");
     return response;
   }
   const problem = await response.json().catch(() => ({}));

@@ -41,6 +41,11 @@ class ListedWords(Options):
         self.gate = threading.Event()
         self.gate.set()
 
+    def with_options(self, **changes):
+        if changes.get("deep"):
+            raise InputError("This server has no deep model.")
+        return super().with_options(**changes)
+
     def versions(self, *stages):
         return {stage: f"listed-{stage}" for stage in stages}
 

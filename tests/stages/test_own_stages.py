@@ -5,6 +5,7 @@ import re
 import pytest
 
 from plainsay import Glossary, Grade, InputError, Interpreter, Metaphor, Paraphrase, ServiceError
+from plainsay.errors import PlainsayError
 from plainsay.pipeline.context import CONTEXT_CHARACTERS, slot_at
 from plainsay.pipeline.interpreter import UngradedInterpreter
 
@@ -84,6 +85,13 @@ def test_an_option_can_change_for_one_call():
     for change in {"caution": 2}, {"caution": float("nan")}, {"threads": 1}:
         with pytest.raises(InputError):
             interpreter.with_options(**change)
+
+
+def test_deep_is_refused_at_once_without_its_extra(monkeypatch):
+    monkeypatch.setattr("plainsay.pipeline.interpreter.find_spec", lambda name: None)
+    with pytest.raises(PlainsayError, match="'deep' extra"):
+        own().with_options(deep=True)
+    assert own(endpoint="http://localhost/v1").with_options(deep=True).deep
 
 
 @pytest.mark.parametrize(

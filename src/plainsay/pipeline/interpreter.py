@@ -3,10 +3,12 @@
 import copy
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from itertools import chain
-from typing import Literal, Self, overload
+from pathlib import Path
+from typing import Any, Literal, Self, overload
 
-from plainsay.errors import InputError
+from plainsay.errors import InputError, needs_extra
 from plainsay.models.manifest import Stage
 from plainsay.pipeline.batching import run_batched
 from plainsay.pipeline.context import figures_in, passage_at, slot_at
@@ -38,6 +40,18 @@ class Interpreter(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "_stages", Stages(self))
+
+    def with_options(self, **changes: Any) -> Self:
+        """A copy that shares the loaded models. It refuses `deep` at once if that cannot run.
+
+        Args:
+            changes: New values for options that may differ from call to call, such as `caution`.
+        """
+        is_local = not self.endpoint and isinstance(self.deep_model, str | Path | None)
+        if changes.get("deep") and is_local and not find_spec("ctranslate2"):
+            with needs_extra("deep"):
+                raise ModuleNotFoundError(name="ctranslate2")
+        return super().with_options(**changes)
 
     def versions(self, *stages: Stage) -> dict[str, str]:
         """The models' names, without loading them.

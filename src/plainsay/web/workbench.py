@@ -123,7 +123,7 @@ def workbench_routes(interpreter: Interpreter, most_bytes: int) -> APIRouter:
 
 
 def _offered(interpreter: Interpreter) -> Settings:
-    """`with_options` refuses `deep` if there is no such option, or its extra is not installed."""
+    """`with_options` refuses `deep` if its extra is not installed."""
     own = Settings(sensitivity=interpreter.sensitivity, domains=interpreter.domains)
     try:
         interpreter.with_options(deep=True)

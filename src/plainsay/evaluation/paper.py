@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -97,17 +98,7 @@ def score_system(
     seen: list[Tallies] = []
     accuracies = []
     for seed in seeds:
-
-        def fit(training: Sequence[RatedSet], seed: int = seed) -> GradePairs:
-            return train_grader(
-                training,
-                vectors,
-                system.variant,
-                epochs=system.epochs,
-                seed=seed,
-                after_epoch=after_epoch,
-            ).grade
-
+        fit = partial(_train, system, vectors, seed, after_epoch)
         held_out.append(tallies := tally_folds(sets, fit, seed, folds))
         accuracies += [accuracy(tallies[fold, 0]) for fold in split_folds(sets, seed, folds)]
         if system.variant == PUBLISHED:
@@ -115,6 +106,18 @@ def score_system(
     on_training_sets = summarise(np.mean(seen, axis=0), seeds[0]) if seen else []
     scores = summarise(np.mean(held_out, axis=0), seeds[0])
     return SystemScores(system, scores, accuracies, on_training_sets)
+
+
+def _train(
+    system: System,
+    vectors: WordVectors,
+    seed: int,
+    after_epoch: Callable[[], object],
+    training: Sequence[RatedSet],
+) -> GradePairs:
+    return train_grader(
+        training, vectors, system.variant, epochs=system.epochs, seed=seed, after_epoch=after_epoch
+    ).grade
 
 
 def score_split(
@@ -128,15 +131,8 @@ def score_split(
     """On one fixed split. Each seed draws its own starting weights and order of the sets."""
     held_out = []
     for seed in seeds:
-        grader = train_grader(
-            training,
-            vectors,
-            system.variant,
-            epochs=system.epochs,
-            seed=seed,
-            after_epoch=after_epoch,
-        )
-        held_out.append(tally_sets(test, grader.grade, seed))
+        grade = _train(system, vectors, seed, after_epoch, training)
+        held_out.append(tally_sets(test, grade, seed))
     accuracies = [accuracy(tallies[:, 0]) for tallies in held_out]
     return SystemScores(system, summarise(np.mean(held_out, axis=0), seeds[0]), accuracies, [])
 

@@ -16,7 +16,7 @@ from plainsay.models.memory import Recall
 from plainsay.models.network import sigmoid
 from plainsay.protocols import Slot
 from plainsay.results import Metaphor
-from plainsay.text.words import split_words
+from plainsay.text.words import split_words, words_within
 
 # About 50,000 words. It bounds memory, and how far the evidence for a term carries.
 _PASSAGES_AT_ONCE = 1024
@@ -55,8 +55,7 @@ class NetworkFinder:
         rated = []
         passages = [[Sentence(slot.text, split_words(slot.text))] for slot in slots]
         for slot, (scored,) in zip(slots, self._scorer.score(passages), strict=True):
-            words = scored.sentence.words
-            rows = [i for i, w in enumerate(words) if w.start < slot.end and w.end > slot.start]
+            rows = words_within(scored.sentence.words, slot.start, slot.end)
             score = sigmoid(scored.outputs[rows][:, [FIGURATIVE, NEEDED, TERM]].max())
             rated.append(_as_words(scored, rows[0], rows[-1] + 1, score))
         return rated

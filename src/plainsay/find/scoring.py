@@ -1,6 +1,6 @@
 """Scoring every word of a passage with the finder's network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,9 +36,8 @@ class ScoredSentence:
         return Metaphor(start, end, text, round(float(score), 3), novelty, kind, lemma=lemma)
 
 
-def read_head(adapter: Adapter) -> tuple[Floats, Floats]:
+def read_head(tensors: Mapping[str, Floats]) -> tuple[Floats, Floats]:
     """The head's weight and bias. Model folders 1 and 2 have no output for terms."""
-    tensors = adapter.tensors()
     weight, bias = tensors["head.weight"][:OUTPUTS].copy(), tensors["head.bias"][:OUTPUTS].copy()
     if "hints" not in tensors:
         weight[TERM], bias[TERM] = 0, _NEVER
@@ -49,8 +48,9 @@ class WordScorer:
     def __init__(self, adapter: Adapter, runtime: Runtime) -> None:
         self._network = runtime.load(adapter)
         self._encoder = WordEncoder(self._network.tokenizer)
-        self._weight, self._bias = read_head(adapter)
-        self._hints = adapter.tensors().get("hints")
+        tensors = adapter.tensors()
+        self._weight, self._bias = read_head(tensors)
+        self._hints = tensors.get("hints")
 
     def score(self, passages: Sequence[Passage]) -> list[list[ScoredSentence]]:
         if self._hints is not None:

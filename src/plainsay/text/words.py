@@ -1,6 +1,7 @@
 """Words and punctuation marks, with their offsets."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from plainsay.text.morphology import listed_lemmas
@@ -57,6 +58,11 @@ def end_of_word(text: str, end: int) -> int:
     """`end`, moved past a possessive or a contraction that is joined to the word before it."""
     ending = _ENDING.match(text, end)
     return ending.end() if ending else end
+
+
+def words_within(words: Sequence[Word], start: int, end: int) -> list[int]:
+    """The places of the words that overlap the span."""
+    return [at for at, word in enumerate(words) if word.start < end and word.end > start]
 
 
 def fingerprint(text: str) -> str:

@@ -15,7 +15,7 @@ from plainsay.lexicon.thesaurus import thesaurus
 from plainsay.models.adapter import Floats
 from plainsay.text.difference import differing_spans
 from plainsay.text.inflection import lemma
-from plainsay.text.words import Word, split_words
+from plainsay.text.words import Word, split_words, words_within
 
 _NOVELTY = {"fresh": 0.7, "needed": 0.0, "optional": -0.5}
 _NOVELTY_OF_PHRASAL_VERB = -0.3
@@ -44,7 +44,7 @@ class Targets:
         return cls([Sentence(text, split_words(text))])
 
     def within(self, start: int, end: int) -> list[int]:
-        return [i for i, word in enumerate(self.words) if word.start < end and word.end > start]
+        return words_within(self.words, start, end)
 
     def tag(self, rows: Sequence[int], tag: str) -> None:
         self.values[rows, TAG] = np.eye(len(TAGS))[TAGS.index(tag if tag in TAGS else "OTHER")]
@@ -85,7 +85,7 @@ def from_idiom_use(use: IdiomUse) -> Targets:
     """Only the idiom's own words are known, so the far ends of the sentence are left out."""
     words = split_words(use.text)
     start, end = use.keywords[0][0], use.keywords[-1][1]
-    inside = [at for at, word in enumerate(words) if word.start < end and word.end > start]
+    inside = words_within(words, start, end)
     near = slice(max(inside[0] - _WORDS_BESIDE_AN_IDIOM, 0), inside[-1] + _WORDS_BESIDE_AN_IDIOM)
     targets = Targets([Sentence(use.text, words[near])])
     rows = [row for keyword in use.keywords for row in targets.within(*keyword)]

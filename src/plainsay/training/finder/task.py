@@ -52,7 +52,7 @@ class FinderTask(TrainingTask[Targets]):
         if start:
             tensors = start.tensors()
             self.restore(
-                tensors | dict(zip(("head.weight", "head.bias"), read_head(start), strict=True))
+                tensors | dict(zip(("head.weight", "head.bias"), read_head(tensors), strict=True))
             )
             if "hints" in tensors:
                 self.hints.weight.data = torch.tensor(tensors["hints"])

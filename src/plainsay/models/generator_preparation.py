@@ -4,6 +4,7 @@ CTranslate2's own converter needs PyTorch, and holds the whole model in floats.
 """
 
 import shutil
+from math import gcd
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,7 @@ from plainsay.models.generator import Generator
 from plainsay.models.manifest import TOKENIZER
 from plainsay.models.weights import Weights
 
-# In int8 the shipped model gives about 0.86, so this catches only arithmetic gone badly wrong.
-_LEAST_CORRELATION = 0.7
+_LEAST_CORRELATION = 0.9
 _TINY = 1e-4
 
 
@@ -58,10 +58,11 @@ def _specify(weights: Weights, tokenizer: Tokenizer) -> Any:
 
     decoder = spec.decoder
     decoder.scale_embeddings = False
-    decoder.layer_norm.gamma = _merged(weights, "model.norm")
-    _quantise(decoder.embeddings, _merged(weights, "model.embed_tokens"))
-    decoder.projection.weight = decoder.embeddings.weight
-    decoder.projection.weight_scale = decoder.embeddings.weight_scale
+    embeddings = _merged(weights, "model.embed_tokens")
+    _quantise(decoder.embeddings, _rotated(embeddings))
+    _quantise(
+        decoder.projection, _rotated(embeddings * _gain(decoder.layer_norm, weights, "model.norm"))
+    )
     for number, layer in enumerate(decoder.layer):
         _fill(layer, weights, f"model.layers.{number}")
     spec.validate()
@@ -69,31 +70,49 @@ def _specify(weights: Weights, tokenizer: Tokenizer) -> Any:
 
 
 def _fill(layer: Any, weights: Weights, name: str) -> None:
-    """Inputs are rounded to int8 too, so their outlying channels are shifted into the weights."""
+    """Inputs are rounded to int8 too, which a few huge channels would spoil.
+
+    The states that pass between layers are rotated, so that no channel stands out (Ashkboos et
+    al.'s QuaRot). Inside a layer, the size of such channels is shifted into the weights.
+    """
     query, key, value, out = (_merged(weights, f"{name}.self_attn.{p}_proj") for p in "qkvo")
     gate, up, down = (_merged(weights, f"{name}.mlp.{p}_proj") for p in ("gate", "up", "down"))
-
-    def shift(measured: str, *matrices: Floats) -> Floats:
-        """Scales the matrices' columns up, and returns what their input must be divided by."""
+    for maker, user, measured in ((value, out, "self_attn.o_proj"), (up, down, "mlp.down_proj")):
         peaks = weights.trained[f"{name}.{measured}.peak"].astype(np.float32)
-        largest = np.max([np.abs(matrix).max(axis=0) for matrix in matrices], axis=0)
-        scales: Floats = np.sqrt(np.maximum(peaks, _TINY) / np.maximum(largest, _TINY))
-        for matrix in matrices:
-            matrix *= scales
-        return scales
+        scales = np.sqrt(np.maximum(peaks, _TINY) / np.maximum(np.abs(user).max(axis=0), _TINY))
+        user *= scales
+        maker /= scales[:, None]
 
     attention, network = layer.self_attention, layer.ffn
-    attention.layer_norm.gamma = _merged(weights, f"{name}.input_layernorm")
-    attention.layer_norm.gamma /= shift("self_attn.q_proj", query, key, value)
-    network.layer_norm.gamma = _merged(weights, f"{name}.post_attention_layernorm")
-    network.layer_norm.gamma /= shift("mlp.up_proj", gate, up)
-    value /= shift("self_attn.o_proj", out)[:, None]
-    up /= shift("mlp.down_proj", down)[:, None]
-    _quantise(attention.linear[0], np.concatenate([query, key, value]))
-    _quantise(attention.linear[1], out)
-    _quantise(network.linear_0, gate)
-    _quantise(network.linear_0_noact, up)
-    _quantise(network.linear_1, down)
+    gain = _gain(attention.layer_norm, weights, f"{name}.input_layernorm")
+    _quantise(attention.linear[0], _rotated(np.concatenate([query, key, value]) * gain))
+    _quantise(attention.linear[1], _rotated(out.T).T)
+    gain = _gain(network.layer_norm, weights, f"{name}.post_attention_layernorm")
+    _quantise(network.linear_0, _rotated(gate * gain))
+    _quantise(network.linear_0_noact, _rotated(up * gain))
+    _quantise(network.linear_1, _rotated(down.T).T)
+
+
+def _gain(norm: Any, weights: Weights, name: str) -> Floats:
+    """Takes the gain out of a normalisation, which then treats rotated states alike."""
+    gain = _merged(weights, name)
+    norm.gamma = np.ones_like(gain)
+    return gain
+
+
+def _rotated(rows: Floats) -> Floats:
+    """Each row through one orthogonal map, a Kronecker product, which is quick to apply."""
+    width = rows.shape[1]
+    inner = gcd(width, 64)
+    mixed = (rows.reshape(-1, inner) @ _orthogonal(inner)).reshape(len(rows), -1, inner)
+    return (_orthogonal(width // inner) @ mixed).reshape(rows.shape)
+
+
+def _orthogonal(size: int) -> Floats:
+    """The Hartley transform, whose entries are all of about one size."""
+    spectrum = np.fft.fft(np.eye(size), norm="ortho")
+    matrix: Floats = (spectrum.real - spectrum.imag).astype(np.float32)
+    return matrix
 
 
 def _merged(weights: Weights, name: str) -> Floats:
@@ -107,4 +126,4 @@ def _quantise(spec: Any, matrix: Floats) -> None:
     """By row, as CTranslate2 does: each row's largest value becomes 127."""
     spec.weight_scale = 127 / np.maximum(np.abs(matrix).max(axis=1), _TINY**2)
     matrix *= spec.weight_scale[:, None]
-    spec.weight = np.rint(matrix, out=matrix).astype(np.int8)
+    spec.weight = np.rint(matrix, out=matrix).astype(np.int8, order="C")

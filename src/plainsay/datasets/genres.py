@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import zlib
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple
@@ -50,6 +51,20 @@ def read_documents(store: DataStore) -> dict[str, Document]:
     """By id."""
     rows = (row for genre in GENRES for row in store.json_rows(f"genres/{genre}.jsonl.xz"))
     return {row["id"]: Document(row["genre"], row["split"], row["text"]) for row in rows}
+
+
+def read_training_texts(store: DataStore) -> dict[str, str]:
+    """Every text that a training label may point into, by id."""
+    texts = {name: document.text for name, document in read_documents(store).items()}
+    for name, path in (("magpie", "magpie/idioms"), ("narrative", "narratives/meanings")):
+        rows = enumerate(store.json_rows(f"{path}.jsonl.xz"))
+        texts |= {f"{name}-{at}": row["text"] for at, row in rows if row["split"] == "train"}
+    return texts
+
+
+def is_for_calibration(document: str) -> bool:
+    """Whether the marks in this training document are kept from the networks, to set scales by."""
+    return zlib.crc32(document.encode()) % 12 == 0
 
 
 def read_labels(name: str) -> list[dict[str, Any]]:

@@ -29,6 +29,7 @@ RUNTIMES = (
     "ONNX Runtime fp32",
     "ONNX Runtime int8",
     "OpenVINO",
+    "OpenVINO int8",
 )
 _BATCH_TOKENS = 1024
 _LOADERS = {
@@ -52,6 +53,9 @@ class Merged(torch.nn.Module):
         for name in (name[:-2] for name in tensors if name.endswith(".a")):
             layer, (matrix, bias) = self.model.base_model.get_submodule(name), weights.dense(name)
             layer.weight.data, layer.bias.data = torch.tensor(matrix.T), torch.tensor(bias)
+        for layer in self.model.base_model.encoder.layer:
+            attention, width = layer.attention.self, layer.attention.output.dense.weight.shape[1]
+            attention.num_attention_heads = width // attention.attention_head_size
         self.eval().requires_grad_(False)
 
     def forward(self, ids, mask, hints, picks):
@@ -67,7 +71,7 @@ class Merged(torch.nn.Module):
         return states.float()
 
 
-def _forward(model: Merged, runtime: str):
+def _forward(model: Merged, runtime: str, calibration: list[tuple]):
     if runtime in RUNTIMES[:2]:
         model = model.bfloat16() if runtime.endswith("bf16") else model
         return lambda *inputs: model(*map(torch.from_numpy, inputs)).numpy()
@@ -76,12 +80,20 @@ def _forward(model: Merged, runtime: str):
     example = ids, mask, 0 * ids, torch.arange(3)
     axes = {name: {0: "rows", 1: "length"} for name in names[:3]} | {"picks": {0: "n"}}
     torch.onnx.export(model, example, exported, input_names=names, dynamic_axes=axes, dynamo=False)
-    if runtime == "OpenVINO":
-        sys.modules["openvino.tools.ovc"] = None  # Importing its converter sends telemetry.
+    if runtime.startswith("OpenVINO"):
+        # Importing either of these sends telemetry.
+        sys.modules["openvino.tools.ovc"] = sys.modules["openvino_telemetry"] = None
         import openvino
 
         core = openvino.Core()
-        compiled = core.compile_model(core.read_model(exported.getvalue()), "CPU")
+        network = core.read_model(exported.getvalue())
+        if runtime.endswith("int8"):
+            import nncf
+
+            data = nncf.Dataset([dict(zip(names, each, strict=True)) for each in calibration])
+            kind = nncf.ModelType.TRANSFORMER
+            network = nncf.quantize(network, data, model_type=kind, subset_size=len(calibration))
+        compiled = core.compile_model(network, "CPU")
         return lambda *inputs: compiled(list(inputs))[0]
     import onnxruntime
 
@@ -101,15 +113,33 @@ class StockNetwork:
     """Stands in for `plainsay.models.network.Network`."""
 
     def __init__(self, adapter: Adapter, runtime: str) -> None:
-        model = Merged(adapter)
-        self.tokenizer, self._padding = (
-            load_tokenizer(adapter.base),
-            model.model.config.pad_token_id,
-        )
-        self._forward = _forward(model, runtime)
+        self._model, self._runtime, self._forward = Merged(adapter), runtime, None
+        self.tokenizer = load_tokenizer(adapter.base)
+        self._padding = self._model.model.config.pad_token_id
+
+    def run_ahead(self, works, reduce):
+        """All at once, which gives the least padding. These runtimes use every core on a batch."""
+        works = list(works)
+        sequences, picks = ([each for work in works for each in work[at]] for at in (0, 1))
+        hints = [each for work in works if work.hints for each in work.hints[1]]
+        yield from self.run(sequences, picks, reduce, hints)
 
     def run(self, sequences, picks=None, reduce=lambda outputs: outputs, hints=None):
-        order, results = sorted(range(len(sequences)), key=lambda i: len(sequences[i])), {}
+        """The first call, which is not timed, also calibrates a runtime that needs it."""
+        batches = list(self._batches(sequences, picks, hints))
+        if not batches:
+            return []
+        if not self._forward:
+            self._forward = _forward(self._model, self._runtime, [given for _, given in batches])
+        results = {}
+        for batch, given in batches:
+            ends = np.cumsum([len(picks[index]) for index in batch])
+            parts = np.split(reduce(self._forward(*given)), ends[:-1])
+            results.update(zip(batch, parts, strict=True))
+        return [results[index] for index in range(len(sequences))]
+
+    def _batches(self, sequences, picks, hints):
+        order = sorted(range(len(sequences)), key=lambda i: len(sequences[i]))
         while order:
             length = len(sequences[order[-1]])
             batch = [order.pop() for _ in range(min(len(order), -(-_BATCH_TOKENS // length)))]
@@ -117,13 +147,10 @@ class StockNetwork:
             hinted = np.zeros_like(ids)
             for row, index in enumerate(batch):
                 ids[row, : len(sequences[index])] = sequences[index]
-                hinted[row, : len(sequences[index])] = hints[1][index] if hints else 0
+                hinted[row, : len(sequences[index])] = hints[index] if hints else 0
             wanted = [row * length + np.asarray(picks[index]) for row, index in enumerate(batch)]
             mask = (ids != self._padding).astype(np.int64)
-            outputs = reduce(self._forward(ids, mask, hinted, np.concatenate(wanted)))
-            parts = np.split(outputs, np.cumsum([len(each) for each in wanted])[:-1])
-            results.update(zip(batch, parts, strict=True))
-        return [results[index] for index in range(len(sequences))]
+            yield batch, (ids, mask, hinted, np.concatenate(wanted))
 
 
 @contextmanager

@@ -1,13 +1,13 @@
 """The default finder: texts in, metaphors out."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import groupby, tee
 
 import numpy as np
 
 from plainsay.find.encoding import FIGURATIVE, NEEDED, TERM
 from plainsay.find.figures import Thresholds, find_figures, lemma_of
-from plainsay.find.passages import Passage, Sentence, split_passages
+from plainsay.find.passages import Sentence, split_passages
 from plainsay.find.scoring import KIND_OF_TAG, RememberingScorer, ScoredSentence, WordScorer
 from plainsay.find.terms import term_scores
 from plainsay.models.adapter import Adapter
@@ -19,7 +19,7 @@ from plainsay.results import Metaphor
 from plainsay.text.words import split_words, words_within
 
 # About 50,000 words. It bounds memory, and how far the evidence for a term carries.
-_PASSAGES_AT_ONCE = 1024
+_PASSAGES_A_PART = 1024
 
 
 class NetworkFinder:
@@ -76,22 +76,11 @@ def _scored_parts(
     scorer: WordScorer, texts: Sequence[str]
 ) -> Iterator[tuple[int, list[ScoredSentence]]]:
     """Each text's number and sentences, a long text in several parts, whatever is beside it."""
-    waiting: list[tuple[int, list[Passage]]] = []
-    count = 0
-    for number, text in enumerate(texts):
-        passages = split_passages(text)
-        while part := list(islice(passages, _PASSAGES_AT_ONCE)):
-            waiting.append((number, part))
-            if (count := count + len(part)) >= _PASSAGES_AT_ONCE:
-                yield from _score(scorer, waiting)
-                waiting, count = [], 0
-    yield from _score(scorer, waiting)
-
-
-def _score(
-    scorer: WordScorer, parts: Sequence[tuple[int, list[Passage]]]
-) -> Iterator[tuple[int, list[ScoredSentence]]]:
-    if parts:
-        scored = iter(scorer.score([passage for _, part in parts for passage in part]))
-        for number, part in parts:
-            yield number, [sentence for _ in part for sentence in next(scored)]
+    placed, again = tee(
+        ((number, at // _PASSAGES_A_PART), passage)
+        for number, text in enumerate(texts)
+        for at, passage in enumerate(split_passages(text))
+    )
+    scored = zip(again, scorer.score(passage for _, passage in placed), strict=True)
+    for (number, _), part in groupby(scored, lambda each: each[0][0]):
+        yield number, [sentence for _, passage in part for sentence in passage]

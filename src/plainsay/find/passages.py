@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from plainsay.lexicon.dictionary import Listed, headwords, look_up
 from plainsay.text.language import is_foreign_sentence
 from plainsay.text.sentences import split_paragraphs, split_sentences
-from plainsay.text.words import Word, fingerprint, split_words
+from plainsay.text.words import Word, split_words
 
 _WORDS_A_PASSAGE = 96
 _CAMEL_CASE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -34,9 +34,10 @@ def split_passages(text: str) -> Iterator[Passage]:
     """No passage crosses a paragraph's edge, so each paragraph is read as it would be alone."""
     for start, end in split_paragraphs(text):
         spans = [(start + first, start + last) for first, last in split_sentences(text[start:end])]
+        split = _split_hashtags if "#" in text[start:end] else list[Word]
         yield from _evenly(
             [
-                Sentence(text, _split_hashtags(split_words(text, *span)))
+                Sentence(text, split(split_words(text, *span)))
                 for span in spans
                 if not is_foreign_sentence(text[slice(*span)])
             ]
@@ -73,4 +74,5 @@ def _split_hashtags(words: list[Word]) -> list[Word]:
 
 @cache
 def _run_together() -> dict[str, list[str]]:
-    return {fingerprint(each.lemma): re.findall(r"[^\W_]+", each.lemma) for each in headwords()}
+    split = (re.findall(r"[^\W_]+", each.lemma) for each in headwords())
+    return {"".join(parts): parts for parts in split if len(parts) > 1}

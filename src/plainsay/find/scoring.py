@@ -1,7 +1,9 @@
 """Scoring every word of a passage with the finder's network."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice, tee
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,13 +12,15 @@ from plainsay.find.passages import Passage, Sentence
 from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.models.memory import Recall
-from plainsay.models.network import apply_head
+from plainsay.models.network import Work, apply_head
 from plainsay.results import Kind, Metaphor
 
 KIND_OF_TAG: dict[str, Kind] = {"VERB": "verb", "NOUN": "noun", "ADJ": "adjective", "ADV": "adverb"}
 # A long sentence is read in overlapping windows, each trusted away from its edges.
 _WINDOW, _MARGIN = 192, 32
 _NEVER = -20.0
+_PASSAGES_A_WORK, _PASSAGES_A_RECALL = 48, 1024
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -52,31 +56,31 @@ class WordScorer:
         self._weight, self._bias = read_head(tensors)
         self._hints = tensors.get("hints")
 
-    def score(self, passages: Sequence[Passage]) -> list[list[ScoredSentence]]:
+    def score(self, passages: Iterable[Passage]) -> Iterator[list[ScoredSentence]]:
+        """Lazy, so that the passages are made and used while the network reads others."""
         if self._hints is not None:
             return self._score(passages)
         # A finder with no hints learnt from single sentences, and does best on those.
-        alone = iter(self._score([[each] for passage in passages for each in passage]))
-        return [[next(alone)[0] for _ in passage] for passage in passages]
+        passages, again = tee(passages)
+        alone = self._score([each] for passage in passages for each in passage)
+        return ([next(alone)[0] for _ in passage] for passage in again)
 
-    def _score(self, passages: Sequence[Passage]) -> list[list[ScoredSentence]]:
-        encoded = [self._encoder.encode(each, self._hints is not None) for each in passages]
-        windows = [list(_windows(each)) for each in encoded]
-        ids, hints, picks = zip(*(window for each in windows for window in each), strict=True)
-        outputs = iter(
-            self._network.run(
-                ids,
-                picks,
-                lambda states: apply_head(states, self._weight) + self._bias,
-                None if self._hints is None else (self._hints, hints),
-            )
+    def _score(self, passages: Iterable[Passage]) -> Iterator[list[ScoredSentence]]:
+        hinted = self._hints is not None
+        asked, again = tee((each, self._encoder.encode(each, hinted)) for each in passages)
+        outputs = self._network.run_ahead(
+            map(self._work, _chunks(asked, _PASSAGES_A_WORK)),
+            lambda states: apply_head(states, self._weight) + self._bias,
         )
-        scored = []
-        for passage, each, parts in zip(passages, encoded, windows, strict=True):
-            tokens = np.concatenate([next(outputs) for _ in parts])
+        for passage, each in again:
+            tokens = np.concatenate([next(outputs) for _ in _windows(each)])
             rows = (tokens[np.array(each.firsts) - 1] + tokens[np.array(each.lasts) - 1]) / 2
-            scored.append(_by_sentence(passage, rows))
-        return scored
+            yield _by_sentence(passage, rows)
+
+    def _work(self, chunk: list[tuple[Passage, Encoded]]) -> Work:
+        windows = (window for _, encoded in chunk for window in _windows(encoded))
+        ids, hints, picks = zip(*windows, strict=True)
+        return Work(ids, picks, None if self._hints is None else (self._hints, hints))
 
 
 class RememberingScorer(WordScorer):
@@ -86,16 +90,20 @@ class RememberingScorer(WordScorer):
         super().__init__(adapter, runtime)
         self._recall = recall
 
-    def score(self, passages: Sequence[Passage]) -> list[list[ScoredSentence]]:
+    def score(self, passages: Iterable[Passage]) -> Iterator[list[ScoredSentence]]:
         def work(new: list[Passage]) -> Iterator[bytes]:
             for scored in WordScorer.score(self, new):
                 yield np.concatenate([each.outputs for each in scored], dtype="<f4").tobytes()
 
-        stored = self._recall.answers(passages, _as_written, work)
-        return [
-            _by_sentence(passage, np.frombuffer(rows, "<f4").reshape(-1, OUTPUTS).copy())
-            for passage, rows in zip(passages, stored, strict=True)
-        ]
+        for chunk in _chunks(passages, _PASSAGES_A_RECALL):
+            stored = self._recall.answers(chunk, _as_written, work)
+            for passage, rows in zip(chunk, stored, strict=True):
+                yield _by_sentence(passage, np.frombuffer(rows, "<f4").reshape(-1, OUTPUTS).copy())
+
+
+def _chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, size)), [])
 
 
 def _as_written(passage: Passage) -> list[tuple[str, int]]:

@@ -3,12 +3,12 @@
 import mmap
 import os
 import sys
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import redirect_stdout
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnxruntime
@@ -26,6 +26,17 @@ _GPU_REMEDY = (
     "It needs an NVIDIA GPU with its driver, and: pip uninstall onnxruntime && "
     'pip install "onnxruntime-gpu[cuda,cudnn]". Or leave out --device cuda.'
 )
+
+
+Reduce = Callable[[Floats], NDArray[Any]]
+
+
+class Work(NamedTuple):
+    """`hints` is a table of vectors and, for each token, the row that is added to its embedding."""
+
+    sequences: Sequence[Sequence[int]]
+    picks: Sequence[Sequence[int]] | None = None
+    hints: tuple[Floats, Sequence[Sequence[int]]] | None = None
 
 
 def check_device(device: Device) -> None:
@@ -89,14 +100,33 @@ class Network:
         self,
         sequences: Sequence[Sequence[int]],
         picks: Sequence[Sequence[int]] | None = None,
-        reduce: Callable[[Floats], NDArray[Any]] = lambda outputs: outputs,
-        hints: tuple[Floats, Sequence[Sequence[int]]] | None = None,
+        reduce: Reduce = lambda outputs: outputs,
     ) -> list[NDArray[Any]]:
         """For each sequence, an output row for each picked token (by default, for every token).
 
-        `reduce` maps each batch's rows to smaller ones as they come, to save memory. `hints` is
-        a table of vectors and, for each token, the row that is added to its embedding.
+        `reduce` maps each batch's rows to smaller ones as they come, to save memory.
         """
+        return list(self.run_ahead([Work(sequences, picks)], reduce))
+
+    def run_ahead(self, works: Iterable[Work], reduce: Reduce) -> Iterator[NDArray[Any]]:
+        """As `run`, for each work in turn. The threads start on a work while the caller makes
+        the next, or reads the outputs of the one before, so that no core waits for Python.
+        """
+        pool = ThreadPoolExecutor(self._threads)
+        waiting: list[Future[dict[int, NDArray[Any]]]] = []
+        try:
+            for work in works:
+                earlier = waiting
+                waiting = [
+                    pool.submit(self._run_batch, work, batch, reduce)
+                    for batch in self._batches(work.sequences)
+                ]
+                yield from self._gather(earlier)
+            yield from self._gather(waiting)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _batches(self, sequences: Sequence[Sequence[int]]) -> list[list[int]]:
         # Smaller batches for a small job, so that every thread has one.
         size = min(self._batch_tokens, sum(map(len, sequences)) / self._threads)
         batches: list[list[int]] = []
@@ -107,38 +137,36 @@ class Network:
                 filled = 0
             batches[-1].append(index)
             filled += len(sequences[index])
+        return batches
 
-        def run_batch(batch: list[int]) -> list[NDArray[Any]]:
-            lengths = np.array([len(sequences[index]) for index in batch], np.int64)
-            places = [np.arange(length) for length in lengths]
-            wanted = [np.asarray(picks[index]) for index in batch] if picks else places
-            starts = np.cumsum(lengths) - lengths
-            distinct, counts = (each[::-1] for each in np.unique(lengths, return_counts=True))
-            embedded = self._embeddings[np.concatenate([sequences[i] for i in batch])]
-            if hints:
-                rows = np.concatenate([hints[1][i] for i in batch])
-                embedded[rows > 0] += hints[0][rows[rows > 0]]
-            inputs = {
-                "embedded": embedded,
-                "lengths": distinct,
-                "sizes": distinct * counts,
-                "picks": np.concatenate(wanted) + np.repeat(starts, [len(w) for w in wanted]),
-                "places": _distances(lengths.max()) if self._relative else np.concatenate(places),
-            }
-            outputs = reduce(self._session.run(None, inputs)[0])
-            return np.split(outputs, np.cumsum([len(each) for each in wanted])[:-1])
+    def _run_batch(self, work: Work, batch: list[int], reduce: Reduce) -> dict[int, NDArray[Any]]:
+        sequences, picks, hints = work
+        lengths = np.array([len(sequences[index]) for index in batch], np.int64)
+        places = [np.arange(length) for length in lengths]
+        wanted = [np.asarray(picks[index]) for index in batch] if picks else places
+        starts = np.cumsum(lengths) - lengths
+        distinct, counts = (each[::-1] for each in np.unique(lengths, return_counts=True))
+        embedded = self._embeddings[np.concatenate([sequences[i] for i in batch])]
+        if hints:
+            rows = np.concatenate([hints[1][i] for i in batch])
+            embedded[rows > 0] += hints[0][rows[rows > 0]]
+        inputs = {
+            "embedded": embedded,
+            "lengths": distinct,
+            "sizes": distinct * counts,
+            "picks": np.concatenate(wanted) + np.repeat(starts, [len(w) for w in wanted]),
+            "places": _distances(lengths.max()) if self._relative else np.concatenate(places),
+        }
+        outputs = reduce(self._session.run(None, inputs)[0])
+        parts = np.split(outputs, np.cumsum([len(each) for each in wanted])[:-1])
+        return dict(zip(batch, parts, strict=True))
 
-        results: dict[int, NDArray[Any]] = {}
-        pool = ThreadPoolExecutor(self._threads)
-        try:
-            for batch, outputs in zip(batches, pool.map(run_batch, batches), strict=True):
-                results.update(zip(batch, outputs, strict=True))
-        finally:
-            pool.shutdown(cancel_futures=True)
+    def _gather(self, batches: list[Future[dict[int, NDArray[Any]]]]) -> list[NDArray[Any]]:
+        results = {index: rows for batch in batches for index, rows in batch.result().items()}
         if hasattr(mmap, "MADV_DONTNEED"):
             # Otherwise every word ever seen keeps its page of the table resident.
             self._embeddings.base.madvise(mmap.MADV_DONTNEED)
-        return [results[index] for index in range(len(sequences))]
+        return [results[index] for index in range(len(results))]
 
 
 def apply_head(rows: Floats, weight: Floats) -> Floats:

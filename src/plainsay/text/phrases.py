@@ -108,8 +108,8 @@ class PhraseTable(Generic[T]):
             return
         for following in _after_word(node, texts[at]):
             self._walk(following, texts, first, at + 1, fillers, varied, found)
-        for slot in (slot for slot in _SLOTS if slot in node):
-            for stop in _slot_ends(slot, texts, at):
+        for slot in _SLOTS:
+            for stop in _slot_ends(slot, texts, at) if slot in node else ():
                 filled = fillers | {slot: (at, stop)}
                 self._walk(node[slot], texts, first, stop, filled, varied, found)
         if self._loose and not varied:
@@ -145,11 +145,14 @@ def _variations(node: _Node, texts: list[str], at: int) -> Iterator[tuple[_Node,
     text = texts[at]
     if text in _OTHER_DETERMINERS:
         yield from ((node[article], at + 1) for article in ARTICLES - {text} if article in node)
-    modifies = text in _DEGREE_WORDS or (
-        text not in FUNCTION_WORDS and ("-" in text or lemmas(text).keys() & {"ADJ", "ADV"})
-    )
-    if modifies and at + 1 < len(texts):
+    if _can_modify(text) and at + 1 < len(texts):
         yield from ((following, at + 2) for following in _after_word(node, texts[at + 1]))
+
+
+@lru_cache(maxsize=100_000)
+def _can_modify(text: str) -> bool:
+    is_modifier = "-" in text or not lemmas(text).keys().isdisjoint(("ADJ", "ADV"))
+    return text in _DEGREE_WORDS or (is_modifier and text not in FUNCTION_WORDS)
 
 
 def _slot_ends(slot: str, texts: list[str], at: int) -> Iterator[int]:

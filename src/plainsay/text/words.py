@@ -51,7 +51,11 @@ def _rejoin(broken: re.Match[str]) -> str:
 def split_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     """Split as the VU Amsterdam corpus does: clitics apart, hyphenated words whole."""
     matches = _TOKEN.finditer(text, start, len(text) if end is None else end)
-    return [Word(_mended(match[0]) or "-", *match.span()) for match in matches]
+    return [Word(_plain_word(match[0]), *match.span()) for match in matches]
+
+
+def _plain_word(text: str) -> str:
+    return text if text.isascii() and "\n" not in text else _mended(text) or "-"
 
 
 def end_of_word(text: str, end: int) -> int:

@@ -36,7 +36,6 @@ _BATCH_TOKENS = 1024
 _MOST_WORDS = 200
 # They are short, and hold most of the literal uses of words that are usually figurative.
 _OWN_EXAMPLE_REPEATS = 3
-_LABELLED_AT_ONCE = 2048
 # Below this, a word's novelty and edges are never read, and the teachers' are noise.
 _PLAUSIBLE = 0.1
 
@@ -113,13 +112,9 @@ def _outputs(teacher: Adapter, examples: Sequence[Targets], folder: Path) -> Flo
     path = folder / f"{_digest((teacher.digest, examples))}.npy"
     if not path.exists():
         scorer, passages = WordScorer(teacher, Runtime()), [each.passage for each in examples]
-        starts = range(0, len(passages), _LABELLED_AT_ONCE)
-        rows = [
-            scored.outputs
-            for start in tqdm(starts, f"Labelling with {teacher.version}", mininterval=5)
-            for passage in scorer.score(passages[start : start + _LABELLED_AT_ONCE])
-            for scored in passage
-        ]
+        title = f"Labelling with {teacher.version}"
+        labelled = tqdm(scorer.score(passages), title, len(passages), mininterval=5)
+        rows = [scored.outputs for passage in labelled for scored in passage]
         folder.mkdir(parents=True, exist_ok=True)
         np.save(partial := path.with_suffix(".part.npy"), np.concatenate(rows))
         partial.replace(path)

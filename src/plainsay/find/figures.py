@@ -15,7 +15,7 @@ from plainsay.lexicon.dictionary import Listed
 from plainsay.models.adapter import Floats
 from plainsay.models.network import sigmoid
 from plainsay.results import Kind, Metaphor
-from plainsay.text.function_words import ARTICLES, FUNCTION_WORDS, NEGATIONS, PARTICLES
+from plainsay.text.function_words import ARTICLES, DETERMINERS, FUNCTION_WORDS, NEGATIONS, PARTICLES
 from plainsay.text.identifiers import identifiers
 from plainsay.text.inflection import lemma
 
@@ -25,10 +25,10 @@ _INSIDE = 0.6
 _EASY = 0.36
 _TERMS_FROM = 0.75
 _PERHAPS_A_TERM, _SURELY_A_TERM = 0.3, 0.5
-# The network is sure of an idiom that is meant as one, so a middling score is a literal use.
-_IDIOM = 0.55
+# A middling score is often a literal use of an idiom, or of words that the dictionary lacks.
+_DOUBTFUL = 0.45
 _LOOSE_STARTS = NEGATIONS | {"of", "and", "or", "that", "'s", "is", "was"}
-_LOOSE_ENDS = (_LOOSE_STARTS - NEGATIONS) | ARTICLES
+_LOOSE_ENDS = (_LOOSE_STARTS - NEGATIONS) | DETERMINERS
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Thresholds:
     """The least scores for a mark. Passing `needed` or `figurative` is enough."""
 
     needed: float
-    idiom: float
+    doubtful: float
     figurative: float
     novelty: float
     terms: bool
@@ -50,7 +50,7 @@ class Thresholds:
 
         return cls(
             between((1 + needed) / 2, needed, 0.6 * needed),
-            between((1 + needed) / 2, _IDIOM, 0),
+            between((1 + needed) / 2, _DOUBTFUL, 0),
             between(np.inf, 1, figurative) if sensitivity > 0.5 else np.inf,
             between(0, -1, -1),
             sensitivity >= _TERMS_FROM,
@@ -84,8 +84,8 @@ def find_figures(scored: ScoredSentence, least: Thresholds, terms: Floats) -> li
         is_term = term > max(score, _PERHAPS_A_TERM)
         if (is_term and not least.terms) or _novelty(scored, inside) < least.novelty:
             continue
-        is_doubtful = score < least.idiom and figurative[inside].max() < least.figurative
-        if is_doubtful and _is_an_idiom(span) and not is_term:
+        is_doubtful = score < least.doubtful and figurative[inside].max() < least.figurative
+        if is_doubtful and not is_term and not _is_a_listed_word(scored, span):
             continue
         kind = "term" if is_term else _kind(scored, span)
         base = span.listed.value.lemma if span.listed else lemma_of(scored, span.first, span.stop)
@@ -95,8 +95,13 @@ def find_figures(scored: ScoredSentence, least: Thresholds, terms: Floats) -> li
     return figures
 
 
-def _is_an_idiom(span: _Span) -> bool:
-    return span.listed is not None and span.listed.value.code != "p"
+def _is_a_listed_word(scored: ScoredSentence, span: _Span) -> bool:
+    """A phrasal verb counts as one."""
+    if span.listed:
+        return span.listed.value.code == "p"
+    words = scored.sentence.words
+    main = [at for at in range(span.first, span.stop) if _is_content(words[at].text)]
+    return any(each.own_words() == main for each in scored.sentence.listed)
 
 
 def _spans(scored: ScoredSentence, strength: Floats) -> list[_Span]:

@@ -1,6 +1,7 @@
 """What each recipe for a finder learns from, epoch by epoch."""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from plainsay.datasets.store import DataStore
 from plainsay.datasets.vua import LabelledSentence
 from plainsay.find.encoding import NEEDED
 from plainsay.patterns.arguments import parser
+from plainsay.pipeline.context import slot_at
 from plainsay.training.figqa_spans import mark_figure
 from plainsay.training.finder import targets as convert
 from plainsay.training.finder.targets import Targets
@@ -22,16 +24,24 @@ _TAGGED_PASSAGES = 5000
 
 def real_text_sources(store: DataStore) -> list[Source]:
     """The default finder's data. None of it is for non-commercial use only."""
-    passages = genres.read_figures(genres.read_documents(store), "figures-train")
+    documents = genres.read_documents(store)
+    passages = genres.read_figures(documents, "figures-train")
     real = [targets for passage in passages for targets in convert.from_passage(passage)]
     _add_tags(real[:: max(len(real) // _TAGGED_PASSAGES, 1)])
-    uses = magpie.read(store, "train")
+    uses, checked = magpie.read(store, "train"), defaultdict(list)
+    for row in genres.read_labels("senses-train"):
+        if "use" in row and row["doc"] in documents and not genres.is_for_calibration(row["doc"]):
+            slot = slot_at(documents[row["doc"]].text, row["start"], row["end"])
+            checked[row["use"]].append(convert.from_checked_mark(slot, row["use"]))
     return [
         ([each for each in real if each.values[:, NEEDED].any()], 1.0),
         # Passages with no needed figure cost as much to learn from, and teach less.
         ([each for each in real if not each.values[:, NEEDED].any()], 0.35),
-        ([convert.from_idiom_use(use) for use in uses if use.figurative], 0.1),
-        ([convert.from_idiom_use(use) for use in uses if not use.figurative], 0.5),
+        ([convert.from_idiom_use(use) for use in uses if use.figurative], 0.25),
+        ([convert.from_idiom_use(use) for use in uses if not use.figurative], 1.0),
+        (list(map(convert.from_idiom_use, _story_idioms(store))), 1.0),
+        (checked["literal"] + checked["term"], 1.0),
+        (checked["needed"] + checked["optional"], 0.4),
         ([convert.from_marked(each, np.nan) for each in written.read_marked("train")], 0.25),
         (_comparisons(store), 0.04),
     ]
@@ -69,6 +79,14 @@ def own_epochs(sentences: Sequence[LabelledSentence], epochs: int) -> list[list[
     """A user's annotations, with only the project's own examples beside them."""
     examples = list(map(convert.from_labelled, sentences))
     return [examples + list(map(convert.from_marked, written.read_marked("train")))] * epochs
+
+
+def _story_idioms(store: DataStore) -> list[magpie.IdiomUse]:
+    return [
+        magpie.IdiomUse(row["text"], row["figure"], True, [(row["start"], row["end"])])
+        for row in store.json_rows("narratives/meanings.jsonl.xz")
+        if (row["split"], row["kind"]) == ("train", "idiom")
+    ]
 
 
 def _comparisons(store: DataStore) -> list[Targets]:

@@ -13,6 +13,7 @@ from plainsay.find.encoding import BEGINS, FIGURATIVE, NEEDED, NOVELTY, OUTPUTS,
 from plainsay.find.passages import Passage, Sentence, split_passages
 from plainsay.lexicon.thesaurus import thesaurus
 from plainsay.models.adapter import Floats
+from plainsay.protocols import Slot
 from plainsay.text.difference import differing_spans
 from plainsay.text.inflection import lemma
 from plainsay.text.words import Word, split_words, words_within
@@ -20,7 +21,7 @@ from plainsay.text.words import Word, split_words, words_within
 _NOVELTY = {"fresh": 0.7, "needed": 0.0, "optional": -0.5}
 _NOVELTY_OF_PHRASAL_VERB = -0.3
 _TAG_OF_CODE = {"v": "VERB", "n": "NOUN", "a": "ADJ", "r": "ADV"}
-_WORDS_BESIDE_AN_IDIOM = 9
+_WORDS_BESIDE_A_SPAN = 12
 _NEEDED_BY_VIVIDNESS = (0.0, 0.8, 1.0)
 _NOVEL = 0.35
 
@@ -82,16 +83,29 @@ def from_passage(labelled: LabelledPassage) -> Iterator[Targets]:
 
 
 def from_idiom_use(use: IdiomUse) -> Targets:
-    """Only the idiom's own words are known, so the far ends of the sentence are left out."""
-    words = split_words(use.text)
-    start, end = use.keywords[0][0], use.keywords[-1][1]
-    inside = words_within(words, start, end)
-    near = slice(max(inside[0] - _WORDS_BESIDE_AN_IDIOM, 0), inside[-1] + _WORDS_BESIDE_AN_IDIOM)
-    targets = Targets([Sentence(use.text, words[near])])
+    targets = _around(use.text, use.keywords[0][0], use.keywords[-1][1])
     rows = [row for keyword in use.keywords for row in targets.within(*keyword)]
     rows = [row for row in rows if targets.words[row].text[0].isalpha()]
     targets.values[rows, FIGURATIVE] = targets.values[rows, NEEDED] = use.figurative
     return targets
+
+
+def from_checked_mark(slot: Slot, use: str) -> Targets:
+    """An earlier finder's mark. `use` is needed, optional, term or literal."""
+    targets = _around(slot.text, slot.start, slot.end)
+    rows = targets.within(slot.start, slot.end)
+    targets.values[rows, NEEDED], targets.values[rows, TERM] = use == "needed", use == "term"
+    # A labeller who is shown a mark calls it an easy figure too readily.
+    targets.values[rows, FIGURATIVE] = np.nan if use == "optional" else use == "needed"
+    return targets
+
+
+def _around(text: str, start: int, end: int) -> Targets:
+    """Where only one span is known, the far ends of its sentence are left out."""
+    words = split_words(text)
+    inside = words_within(words, start, end)
+    near = slice(max(inside[0] - _WORDS_BESIDE_A_SPAN, 0), inside[-1] + _WORDS_BESIDE_A_SPAN)
+    return Targets([Sentence(text, words[near])])
 
 
 def from_marked(sentence: MarkedSentence, one_word_needed: float = 1.0) -> Targets:

@@ -21,7 +21,7 @@ from plainsay.training.loop import TrainingTask, fit
 EPOCHS = 2
 LEARNING_RATE = 6e-4
 RANK = 48
-SETTINGS = {"metaphor_threshold": 0.4, "figure_threshold": 0.38}
+SETTINGS = {"metaphor_threshold": 0.4, "figure_threshold": 0.33}
 _BATCH_TOKENS, _WORDS_PER_BATCH = 768, 600
 # Needed figures are under 3% of words, and are what matters most.
 _LOSSES: list[tuple[int | slice, Any, float]] = [

@@ -8,7 +8,7 @@ from importlib.resources import files
 from plainsay.datasets.store import Split
 
 _MARK = re.compile(r"\[([^\[\]|]+)\|(\w)\|([^\[\]|]*)(?:\|([^\[\]]*))?\]|\{([^{}]+)\}")
-GRADED, REWRITES = "graded.txt", "rewrites.txt"
+GRADED, REWRITES, _READINGS = "graded.txt", "rewrites.txt", "readings.txt"
 _DEV_EVERY = 14
 
 
@@ -35,7 +35,7 @@ def _lines(split: Split, name: str | None = None) -> list[str]:
     return [
         line
         for file in sorted(folder.iterdir(), key=lambda file: file.name)
-        if (file.name == name if name else file.name not in (GRADED, REWRITES))
+        if (file.name == name if name else file.name not in (GRADED, REWRITES, _READINGS))
         for line in file.read_text("utf-8").splitlines()
         if line and (zlib.crc32(line.encode()) % _DEV_EVERY == 0) == (split == "dev")
     ]
@@ -54,6 +54,11 @@ def parse_marked(line: str) -> MarkedSentence:
 
 def read_marked(split: Split) -> list[MarkedSentence]:
     return [parse_marked(line) for line in _lines(split)]
+
+
+def read_readings(split: Split) -> list[list[str]]:
+    """A sentence with a [figure], its meaning, what is described, and what that is likened to."""
+    return [line.split("|") for line in _lines(split, _READINGS)]
 
 
 def read_graded(split: Split, name: str = GRADED) -> list[tuple[str, dict[str, int]]]:

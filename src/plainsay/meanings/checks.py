@@ -48,9 +48,11 @@ def checked_comparison(passage: Slot, reading: Reading) -> str | None:
         if not _PROSE.fullmatch(side) or len(side.split()) > _MOST_WORDS_COMPARED:
             return None
     subject, image = map(_content, reading.compares)
-    known = _content(passage.text) | _PEOPLE
+    figure, known = _content(passage.target), _content(passage.text) | _PEOPLE
+    said = filter(None, (_bases([word]) for word in _words(reading.compares[1])))
+    is_the_figures = image and all(bases & figure for bases in said)
     # A bare pronoun has no content words, and tells the reader nothing.
-    if subject and subject & known and image & _content(passage.target) and not subject & image:
+    if is_the_figures and subject & known and not subject & figure:
         return "it compares {} to {}".format(*reading.compares)
     return None
 

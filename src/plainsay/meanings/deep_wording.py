@@ -12,8 +12,8 @@ from plainsay.text.words import plain
 
 TURN_START, TURN_END = "<|im_start|>", "<|im_end|>"
 # Prompts of one length are read in one pass, so the context is cut to fill this many tokens.
-_PROMPT_TOKENS = 76
-_LEAST_CONTEXT, _MOST_AFTER = 24, 14
+_PROMPT_TOKENS = 60
+_LEAST_CONTEXT, _MOST_AFTER = 20, 10
 _COMPARES = re.compile(r"It compares (.+?) to (.+)", re.IGNORECASE)
 _REPLACEMENT = re.compile(r"Replacement: (.+)", re.IGNORECASE)
 
@@ -31,7 +31,7 @@ class DeepEncoder:
     def prompt(self, passage: Slot, length: int = _PROMPT_TOKENS) -> list[int]:
         """The tokens that follow `opening`: `length` of them, if passage and figure allow."""
         target = plain(passage.target)
-        asked = self._ids(f'assistant\nIn plain, literal words, "{target}" here means:')
+        asked = self._ids(f'assistant\nPlainly, "{target}" means:')
         question = [self.end, *self._ids("\n"), self._start, *asked]
         # A token carries the space before it.
         earlier = self._ids(plain(passage.before))

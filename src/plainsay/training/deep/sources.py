@@ -1,4 +1,4 @@
-"""The deep model's examples: model-labelled figures in real documents, and similes in fiction."""
+"""The deep model's examples: model-labelled figures in real text, and model-written ones."""
 
 import random
 from collections import defaultdict
@@ -7,14 +7,15 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from plainsay.datasets import genres
+from plainsay.datasets import genres, written
 from plainsay.datasets.leakage import HeldOut
 from plainsay.datasets.store import DataStore
 from plainsay.pipeline.context import passage_at
 from plainsay.protocols import Reading, Slot
+from plainsay.text.brackets import parse_brackets
 
-# How many of each sort an epoch takes. Every figure whose comparison is labelled is taken.
-_COUNTS = {"compared": 200, "simile": 60, "verse": 120, "prose": 60, "replaced": 140}
+# The most of each sort that an epoch takes.
+_COUNTS = {"compared": 700, "simile": 320, "verse": 800, "prose": 250, "replaced": 300}
 _LONGEST_FIGURE, _LONGEST_MEANING, _LONGEST_REPLACED = 12, 12, 4
 
 Place = tuple[str, int, int]
@@ -58,6 +59,9 @@ def _by_sort(store: DataStore) -> dict[str, list[Example]]:
         place = row["doc"], row["start"], row["end"]
         compares = tuple(row["compares"]) if row["compares"] else None
         labelled[place] = "compared", replace(labelled[place][1], compares=compares)
+    for number, (marked, meaning, subject, image) in enumerate(written.read_readings("train")):
+        texts[name := f"written-{number}"], start, end = parse_brackets(marked)
+        labelled[name, start, end] = "compared", Reading(meaning, (subject, image))
     # A sense has a `meaning` only where the dictionary offered no right one.
     for row in genres.read_labels("senses-train"):
         words = texts[row["doc"]][row["start"] : row["end"]].split()

@@ -22,12 +22,11 @@ from plainsay.training.low_rank import LowRank
 
 EPOCHS = 1
 _LEARNING_RATE = 1e-3
-_TUNED_LAYERS, _RANK = 6, 8
-_BATCH_TOKENS = 320
+_TUNED_LAYERS, _RANK = 10, 8
+_BATCH_TOKENS = 512
 # Less context than in use is enough to learn the form of an answer from.
-_PROMPT_TOKENS = 58
-# The layers beside these read the same input.
-_MEASURED = ("q_proj", "o_proj", "up_proj", "down_proj")
+_PROMPT_TOKENS = 48
+_MEASURED = ("o_proj", "down_proj")
 
 
 class Decoder(nn.Module):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from plainsay.find.passages import split_passages
 from plainsay.lexicon.dictionary import Headword, headwords, look_up
 from plainsay.lexicon.fitting import fit
+from plainsay.meanings.options import partial_options
 from plainsay.pipeline.context import slot_at
 from plainsay.text.brackets import parse_brackets
 from plainsay.text.capitals import in_sentence_case
@@ -58,6 +59,8 @@ def test_words_that_only_look_alike_do_not_match():
         ("She has now [cooked up] a plan.", "cook up|p|make", "made"),
         ("It was a plan [cooked up] by Jo.", "cook up|p|write", "written"),
         ("The plan [cooked up] there failed.", "cook up|p|write", None),
+        ("Rents [shot up] in May.", "shoot up|v|rise fast", "rose fast"),
+        ("Have rents [shot up]?", "shoot up|v|rise fast", None),
         ("We must [put off] the trip.", "put off|p|delay", "delay"),
         ("We have to [put off] the trip.", "put off|p|delay", "delay"),
         ("The men [put off] the trip.", "put off|p|delay", None),
@@ -103,3 +106,19 @@ def test_passages_hold_words_in_order_and_in_place(pieces):
             assert position <= word.start < word.end <= len(text)
             position = word.end
         assert all(0 <= m.first < m.stop <= len(sentence.words) for m in sentence.listed)
+
+
+def partial_glosses(marked):
+    return [option.gloss for option in partial_options(slot_at(*parse_brackets(marked)))]
+
+
+def test_a_fresh_simile_is_offered_the_points_of_its_image():
+    glosses = partial_glosses("The queue moved [like a tired old glacier].")
+    assert any("slow" in gloss for gloss in glosses)
+    assert not set(glosses) & set(partial_glosses("It was [like a glacier museum]."))
+
+
+def test_the_sense_of_a_part_names_that_part_and_replaces_nothing():
+    options = partial_options(slot_at(*parse_brackets("It is [a purple red herring].")))
+    assert any(option.gloss.startswith("red herring: ") for option in options)
+    assert not any(option.replacements for option in options)

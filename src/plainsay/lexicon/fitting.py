@@ -12,6 +12,7 @@ _BEFORE_PARTICIPLE = BE | HAVE | {"get", "gets", "got", "getting"}
 _BEFORE_BASE_FORM = frozenset(
     "to will would must should can could may might shall do does did 'll ca wo cannot let".split()  # noqa: SIM905
 )
+_WITH_NO_PASSIVE = frozenset(["become", "come", "fall", "go", "rise"])
 _PRONOUNS = frozenset(["it", "them", "him", "her", "me", "us", "you", "this", "that"])
 
 
@@ -48,6 +49,8 @@ def _inflected(
     if code in "vp" and changed in ([], written[:1]) and "-" not in words[match.first].text:
         before = slot.text[: words[match.first].start]
         tags = [tag] if tag else _verb_tags(written[0], before, slot.after)
+        if "VBD" in tags and _is_never_a_participle(replacement, before):
+            tags = [each for each in tags if each != "VBN"]
         forms = {inflect(replacement, each) for each in tags}
         return forms.pop() if len(forms) == 1 else None
     if not changed:
@@ -74,6 +77,12 @@ def _verb_tags(verb: str, before: str, after: str) -> list[str]:
     if last in ("i", "we", "you", "they", "who", "that", "which") or tags == ["VB", "VBN"]:
         return [tag for tag in tags if tag != "VBN"] or tags
     return tags
+
+
+def _is_never_a_participle(replacement: str, before: str) -> bool:
+    """A verb with no passive is "rose", not "risen", unless an auxiliary comes before it."""
+    earlier = (word.text.lower() for word in split_words(before))
+    return replacement.split()[0] in _WITH_NO_PASSIVE and _BEFORE_PARTICIPLE.isdisjoint(earlier)
 
 
 def _is_an_adverb(word: str) -> bool:

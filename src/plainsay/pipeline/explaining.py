@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from plainsay.meanings.options import Option, listed_options
+from plainsay.meanings.options import Option, listed_options, partial_options
 from plainsay.pipeline.deep import Read, deep_reading, with_replacement
 from plainsay.pipeline.options import Options
 from plainsay.pipeline.stages import Stages
@@ -16,8 +16,6 @@ _LEAST_CHANCE = 0.65
 # The judge believes a guess more than it should, as against a sense from the dictionary.
 _GUESS_DISCOUNT = 0.9
 _GUESSES, _PARAPHRASES_SHOWN = 4, 5
-# The proposer answers in a word or two, which cannot explain a longer figure.
-_LONGEST_GUESSED = 6
 
 
 class Chosen(NamedTuple):
@@ -35,18 +33,18 @@ class Chosen(NamedTuple):
 def choose_meanings(
     judge: Judge,
     slots: Sequence[Slot],
-    guess: Callable[[list[int]], Sequence[Sequence[Paraphrase]]],
-    read: Callable[[list[int]], dict[int, Read]] = lambda _: {},
+    offers: Sequence[Sequence[Paraphrase]],
+    read: Callable[[list[int]], dict[int, Read]],
 ) -> list[Chosen]:
-    """The dictionary is tried first. `read`, and then `guess`, which gives paraphrases, are asked
-    about the slots at the places that still have no answer.
+    """The dictionary is tried first. `read` is asked about the slots at the places that still
+    have no answer, and a slot's `offers` come last.
     """
-    chosen = _likeliest(judge, slots, [listed_options(slot) for slot in slots])
+    chosen = _likeliest(judge, slots, [listed_options(s) or partial_options(s) for s in slots])
     for at, said in read([at for at, each in enumerate(chosen) if each.meaning is None]).items():
         # A reading has passed checks of its own.
         chosen[at] = Chosen(said.option, max(said.chance, _LEAST_CHANCE), was_read=True)
-    if unknown := [at for at, each in enumerate(chosen) if each.meaning is None]:
-        guesses = [list(map(as_option, offered[:_GUESSES])) for offered in guess(unknown)]
+    if unknown := [at for at, each in enumerate(chosen) if each.meaning is None and offers[at]]:
+        guesses = [list(map(as_option, offers[at][:_GUESSES])) for at in unknown]
         second = _likeliest(judge, [slots[at] for at in unknown], guesses)
         for at, each in zip(unknown, second, strict=True):
             chosen[at] = each._replace(chance=_GUESS_DISCOUNT * each.chance)
@@ -58,9 +56,7 @@ def explain_marked(
 ) -> list[tuple[str | None, list[Paraphrase]]]:
     """For spans that the user marked, each one's meaning and its paraphrases."""
     judge, slots = stages.judge(), [each.slot for each in figures]
-    chosen = choose_meanings(
-        judge, slots, lambda places: [offers[at] for at in places], deep_reading(stages, figures)
-    )
+    chosen = choose_meanings(judge, slots, offers, deep_reading(stages, figures))
     return [
         (
             best.meaning,
@@ -100,18 +96,7 @@ class Explainer:
             return []
         slots = [each.slot for each in figures]
         judge, offers = self._stages.judge(), self._offers(figures)
-
-        def guess(places: list[int]) -> list[list[Paraphrase]]:
-            asked = [at for at in places if not self._asks_all and _can_guess(figures[at])]
-            guessed = (
-                self._stages.proposer().propose([slots[at] for at in asked], _GUESSES)
-                if asked
-                else []
-            )
-            by_place = dict(zip(asked, guessed, strict=True))
-            return [by_place.get(at, offers[at]) for at in places]
-
-        chosen = choose_meanings(judge, slots, guess, deep_reading(self._stages, figures))
+        chosen = choose_meanings(judge, slots, offers, deep_reading(self._stages, figures))
         candidates = list(map(self._candidates, figures, chosen, offers))
         asked = [
             (s, each.text) for s, listed in zip(slots, candidates, strict=True) for each in listed
@@ -158,8 +143,3 @@ class Explainer:
 
 def _trust(candidate: Paraphrase, best: Chosen) -> float:
     return best.chance**0.5 if candidate.grade is None else 1.0
-
-
-def _can_guess(figure: Figure) -> bool:
-    is_short = len(figure.metaphor.text.split()) <= _LONGEST_GUESSED
-    return is_short and not figure.settled and figure.metaphor.kind != "term"

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from plainsay.models.manifest import CARD, Stage, shipped_folder
 from plainsay.models.memory import Recall
 from plainsay.pipeline.options import Options
-from plainsay.pipeline.remembering import RememberingJudge, RememberingProposer
+from plainsay.pipeline.remembering import RememberingJudge
 from plainsay.protocols import Finder, Grader, Judge, Memory, Proposer, Reader, Tagger
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ T = TypeVar("T")
 class Stages:
     """`options` gives each stage as a folder, as an object, or as None for the shipped model.
 
-    With a `memory`, the finder, the judge and the proposer are asked nothing twice.
+    With a `memory`, the finder and the judge are asked nothing twice.
     """
 
     def __init__(self, options: Options, memory: Memory | None = None) -> None:
@@ -136,9 +136,7 @@ class Stages:
     def _load_proposer(self, folder: Path) -> Proposer:
         from plainsay.propose.default import MaskedProposer
 
-        proposer = MaskedProposer(*self._model("proposer", folder))
-        recall = self._recall("proposer")
-        return RememberingProposer(proposer, recall) if recall else proposer
+        return MaskedProposer(*self._model("proposer", folder))
 
     def _load_reader(self, folder: Path) -> Reader:
         from plainsay.meanings.deep import LocalReader

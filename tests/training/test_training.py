@@ -9,7 +9,7 @@ from plainsay.cli.main import main
 from plainsay.datasets import written
 from plainsay.datasets.leakage import HeldOut
 from plainsay.grade.judge import NetworkJudge
-from plainsay.grade.precedents import Precedents
+from plainsay.grade.precedents import KEYS, RIGHT, WRONG, Precedents, edit_keys
 from plainsay.models import manifest
 from plainsay.models.adapter import Adapter
 from plainsay.models.cache import ensure_prepared
@@ -24,6 +24,7 @@ from plainsay.training.grader import task as grader
 from plainsay.training.grader.sources import Rated
 from plainsay.training.judge import sources as judge_data
 from plainsay.training.judge import task as judge
+from plainsay.training.judge.calibration import calibrate
 from plainsay.training.proposer import task as proposer
 from plainsay.training.proposer.ranker import fit_weights
 from plainsay.training.proposer.sources import Answered
@@ -116,9 +117,7 @@ def test_the_ranker_weighs_the_feature_that_marks_answers():
     assert useful > 0 > misleading
 
 
-def test_the_judge_learns_meanings_and_edits_and_remembers_precedents(
-    tiny_bases, tmp_path, monkeypatch
-):
+def test_the_judge_learns_meanings_and_edits_and_is_calibrated(tiny_bases, tmp_path, monkeypatch):
     monkeypatch.setattr(judge, "LEARNING_RATE", 1e-2)
     monkeypatch.setattr(judge, "_FIRST_LAYER", 0)
     slot = Slot("Costs soared.", 6, 12, "verb")
@@ -133,16 +132,20 @@ def test_the_judge_learns_meanings_and_edits_and_remembers_precedents(
         judge_data.draw_epochs([(slot, row)], 60, 0),
         judge_data.precedents([(slot, row)]),
     )
-    trained = NetworkJudge(
-        judge.train_judge(epochs, precedents, start, tmp_path / "judge", seed=0), Runtime()
-    )
-    ((fly, rise),) = trained.meanings([(slot, ["fly", "rise"])])
-    rose, fell = trained.edits([(slot, "rose"), (slot, "fell")])
-    assert fly < 0.5 < rise and fell < 0.5 < rose
-    remembered = Precedents(precedents)
-    assert (
-        remembered.log_odds("Soars", "falls")
-        < remembered.log_odds("soar", "go")
-        == 0
-        < remembered.log_odds("soaring", "rising")
-    )
+    adapter = judge.train_judge(epochs, precedents, start, tmp_path / "judge", seed=0)
+    for each in (lambda: adapter, lambda: calibrate(adapter, [(slot, row)] * 5)):
+        trained = NetworkJudge(each(), Runtime())
+        ((fly, rise),) = trained.meanings([(slot, ["fly", "rise"])])
+        rose, fell = trained.edits([(slot, "rose"), (slot, "fell")])
+        assert fly < 0.5 < rise and fell < 0.5 < rose
+    assert trained.edits([]) == [] and trained.meanings([(slot, [])]) == [[]]
+
+
+def test_precedents_carry_to_other_forms_and_count_most_among_the_same_neighbours():
+    row = {"edits": [["rose", "right"], ["fell", "reversed"]]}
+    remembered = Precedents(judge_data.precedents([(Slot("Costs soared.", 6, 12, "verb"), row)]))
+    alike, unlike = Slot("Costs soar.", 6, 10, "verb"), Slot("It Soars up", 3, 8, "verb")
+    asked = [(alike, "rise"), (unlike, "rises"), (unlike, "falls"), (alike, "go")]
+    counts = np.expm1(remembered.evidence([edit_keys(*each) for each in asked])).round()
+    by_outcome = counts.reshape(len(asked), KEYS, -1).sum(axis=1)
+    assert by_outcome[:, [RIGHT, WRONG]].tolist() == [[3, 0], [1, 0], [0, 1], [0, 0]]

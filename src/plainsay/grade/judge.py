@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from plainsay.grade.precedents import Precedents
+from plainsay.grade.precedents import Precedents, edit_keys, meaning_keys
 from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
 from plainsay.models.network import apply_head, sigmoid
@@ -78,30 +78,43 @@ class NetworkJudge:
         self._encoder = JudgeEncoder(self._network.tokenizer)
         tensors = adapter.tensors()
         self._weight, self._bias = tensors["head.weight"], tensors["head.bias"]
-        self._precedents = Precedents(tensors["precedents"])
+        self._precedents = Precedents(tensors)
+        self._for_meanings, self._for_edits = tensors["weights.meanings"], tensors["weights.edits"]
 
     def meanings(self, asked: Sequence[tuple[Slot, Sequence[str]]]) -> list[list[float]]:
-        questions = [
-            each for slot, glosses in asked for each in self._encoder.meanings(slot, glosses)
-        ]
-        chances = (float(sigmoid(row[MEANS])) for row in self._answer(questions))
+        chances = iter(_weighed(self.meaning_evidence(asked), self._for_meanings))
         return [[next(chances) for _ in glosses] for _, glosses in asked]
 
     def edits(self, asked: Sequence[tuple[Slot, str]]) -> list[float]:
-        rows = self._answer([self._encoder.edit(*each) for each in asked])
-        return [
-            float(
-                sigmoid(row[[HARMLESS, RIGHT]].mean() + self._precedents.log_odds(slot.target, new))
-            )
-            for row, (slot, new) in zip(rows, asked, strict=True)
-        ]
+        return _weighed(self.edit_evidence(asked), self._for_edits)
 
-    def _answer(self, questions: Sequence[Question]) -> Iterator[Floats]:
+    def meaning_evidence(self, asked: Sequence[tuple[Slot, Sequence[str]]]) -> Floats:
+        """For each gloss, the network's output and then its precedents."""
+        rows = self._answer([q for each in asked for q in self._encoder.meanings(*each)])
+        keys = [meaning_keys(slot, gloss) for slot, glosses in asked for gloss in glosses]
+        return np.hstack([rows[:, [MEANS]], self._precedents.evidence(keys)])
+
+    def edit_evidence(self, asked: Sequence[tuple[Slot, str]]) -> Floats:
+        """For each edit, the network's outputs and then its precedents."""
+        rows = self._answer([self._encoder.edit(*each) for each in asked])
+        keys = [edit_keys(*each) for each in asked]
+        return np.hstack([rows[:, [HARMLESS, RIGHT]], self._precedents.evidence(keys)])
+
+    def _answer(self, questions: Sequence[Question]) -> Floats:
         outputs = self._network.run(
             [question.ids for question in questions],
             [[at for answer in question.answers for at in answer] for question in questions],
             lambda states: apply_head(states, self._weight) + self._bias,
         )
-        for question, rows in zip(questions, outputs, strict=True):
-            ends = np.cumsum([len(answer) for answer in question.answers])
-            yield from (part.mean(axis=0) for part in np.split(rows, ends[:-1]))
+        means = [
+            part.mean(axis=0)
+            for question, rows in zip(questions, outputs, strict=True)
+            for part in np.split(rows, np.cumsum(list(map(len, question.answers)))[:-1])
+        ]
+        return np.array(means, np.float32).reshape(-1, OUTPUTS)
+
+
+def _weighed(evidence: Floats, weights: Floats) -> list[float]:
+    """The last weight is the bias."""
+    chances: list[float] = sigmoid((evidence * weights[:-1]).sum(axis=1) + weights[-1]).tolist()
+    return chances

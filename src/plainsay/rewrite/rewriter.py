@@ -16,7 +16,7 @@ from plainsay.text.function_words import FUNCTION_WORDS, NEGATIONS
 from plainsay.text.words import end_of_word, first_words, last_words, split_words
 
 # The least score of a replacement at caution 0, 0.5 and 1. docs/results.md has what each gives.
-_LEAST_SCORES = (0.7, 0.91, 0.96)
+_LEAST_SCORES = (0.7, 0.91, 0.95)
 # An edit is judged again beside the sentence's other edits, and may lose this much there.
 _SECOND_LOOK = 0.9
 _ECHO_WORDS = 5

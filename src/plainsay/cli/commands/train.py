@@ -32,6 +32,7 @@ with needs_extra("train"):
     from plainsay.training.grader import task as grader_training
     from plainsay.training.judge import sources as judge_data
     from plainsay.training.judge import task as judge_training
+    from plainsay.training.judge.calibration import calibrate
     from plainsay.training.proposer import ranker
     from plainsay.training.proposer import sources as proposer_data
     from plainsay.training.proposer import task as proposer_training
@@ -186,13 +187,12 @@ def grader(context: click.Context, output: Path, data: Path | None, epochs: int,
 @_training_options(judge_training.EPOCHS)
 def judge(_context: click.Context, output: Path, data: Path | None, epochs: int, seed: int) -> None:
     """Train the judge on the project's labels of meanings and edits. --data must hold genres/."""
-    labelled = judge_data.read_labelled(DataStore(data))
-    examples, precedents = (
-        judge_data.draw_epochs(labelled, epochs, seed),
-        judge_data.precedents(labelled),
-    )
+    learnt, unseen = judge_data.read_labelled(DataStore(data))
+    examples = judge_data.draw_epochs(learnt, epochs, seed)
     start = Adapter.open(shipped_folder("grader"), "grader")
+    precedents = judge_data.precedents(learnt)
     adapter = judge_training.train_judge(examples, precedents, start, output, seed=seed)
+    adapter = calibrate(adapter, unseen)
     click.echo(f"Wrote {adapter.version} to {output} | seed: {seed}")
 
 

@@ -43,7 +43,7 @@ def labelled_epochs(store: DataStore, epochs: int, seed: int) -> list[list[Examp
 
 def _by_sort(store: DataStore) -> dict[str, list[Example]]:
     documents = genres.read_documents(store)
-    texts = {name: each.text for name, each in documents.items()}
+    texts = genres.read_training_texts(store)
     labelled: dict[Place, tuple[str, Reading]] = {}
     for row in genres.read_labels("figures-train"):
         sort = "verse" if documents[row["doc"]].genre == "verse" else "prose"
@@ -53,8 +53,8 @@ def _by_sort(store: DataStore) -> dict[str, list[Example]]:
     for number, row in enumerate(store.json_rows("narratives/meanings.jsonl.xz")):
         # Its idioms are left out: the dictionary holds them, and their meanings are long.
         if (row["split"], row["kind"]) == ("train", "simile") and isinstance(row["meaning"], str):
-            texts[name := f"narrative-{number}"] = row["text"]
-            labelled[name, row["start"], row["end"]] = "simile", Reading(row["meaning"].strip(" ."))
+            place = f"narrative-{number}", row["start"], row["end"]
+            labelled[place] = "simile", Reading(row["meaning"].strip(" ."))
     for row in genres.read_labels("comparisons-train"):
         place = row["doc"], row["start"], row["end"]
         compares = tuple(row["compares"]) if row["compares"] else None

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from plainsay.grade.judge import OUTPUTS, Question
+from plainsay.grade.precedents import KEYS, OUTCOMES
 from plainsay.models.adapter import Adapter
 from plainsay.models.manifest import DEBERTA
 from plainsay.training.backbone import Backbone
@@ -71,7 +73,7 @@ class JudgeTask(TrainingTask[Answered]):
 
 def train_judge(
     epochs: Sequence[Sequence[Answered]],
-    precedents: NDArray[Any],
+    precedents: dict[str, NDArray[Any]],
     start: Adapter,
     output: Path,
     *,
@@ -86,6 +88,8 @@ def train_judge(
         learning_rate=LEARNING_RATE,
         batch_tokens=_BATCH_TOKENS,
     )
-    return Adapter.write(
-        output, "judge", DEBERTA, tensors | {"precedents": precedents}, {}, "pooled"
-    )
+    # Until it is calibrated, a judge goes by its network alone.
+    rest = [0] * (KEYS * len(OUTCOMES) + 1)
+    tensors["weights.meanings"] = np.array([1, *rest], np.float32)
+    tensors["weights.edits"] = np.array([0, 1, *rest], np.float32)
+    return Adapter.write(output, "judge", DEBERTA, tensors | precedents, {}, "pooled")

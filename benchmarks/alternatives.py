@@ -28,8 +28,8 @@ def _run(texts: list[str], pairs: list[tuple[str, str]]) -> tuple[dict[str, floa
     """Each command's rate, and the marks and meanings, by which runtimes can be compared."""
     interpreter, explained = Interpreter(), []
     many, fewer = first_words(texts, _FIND_WORDS), first_words(texts, _EXPLAIN_WORDS)
-    list(interpreter.explain_many(first_words(texts[::-1], 1500)))
-    interpreter.grade(*pairs[0])
+    list(interpreter.explain_many(first_words(texts[::-1], 4000)))
+    list(interpreter.grade_many(pairs[::8]))
     rates = {
         "find": count_words(many) / timed(partial(list, interpreter.find_many(many))),
         "grade": len(pairs) / timed(partial(list, interpreter.grade_many(pairs))),

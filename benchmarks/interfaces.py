@@ -30,7 +30,8 @@ ARGUMENTS = {
 # A child's peak memory starts at its parent's, so a small process launches it.
 _LAUNCHER = (
     "import resource, subprocess, sys, time; start = time.perf_counter();"
-    "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+    "done = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
+    "assert done.returncode == ('check' in sys.argv);"  # It exits with 1 if it finds anything.
     "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
 

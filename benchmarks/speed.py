@@ -13,11 +13,12 @@ from pathlib import Path
 
 import click
 import interfaces
+from features import time_features
 from inputs import mixed_documents
 
 from plainsay.evaluation.report import code_version, data_hash
 
-PARTS = ("start-up", "interfaces", "alternatives", "peak", "corpus")
+PARTS = ("start-up", "interfaces", "features", "alternatives", "peak", "corpus")
 COMMANDS = tuple(interfaces.ARGUMENTS)
 
 
@@ -30,7 +31,7 @@ COMMANDS = tuple(interfaces.ARGUMENTS)
     "--runtime",
     "runtimes",
     multiple=True,
-    default=("ONNX Runtime fp32", "ONNX Runtime int8", "OpenVINO"),
+    default=("OpenVINO", "OpenVINO int8", "ONNX Runtime int8"),
     help="A runtime in stock.py to compare with.",
 )
 def main(data, parts, commands, words, runtimes):
@@ -41,6 +42,8 @@ def main(data, parts, commands, words, runtimes):
         interfaces.start_up()
     if "interfaces" in parts:
         interfaces.throughput(texts, commands, words)
+    if "features" in parts:
+        time_features(texts, words)
     if {"alternatives", "peak"} & set(parts):
         import alternatives
 

@@ -1,6 +1,6 @@
 """Write SmolLM2-135M-Instruct as a GGUF file for llama.cpp: python convert_model.py OUTPUT.
 
-conda-forge's llama.cpp comes without its own converter.
+conda-forge's llama.cpp comes without its own converter. With --large, it writes the 1.7B model.
 """
 
 import json
@@ -12,8 +12,12 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 
+from plainsay.models.manifest import SMOLLM
+
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
+if "--large" in sys.argv:
+    REPOSITORY, REVISION = SMOLLM.repository, SMOLLM.revision
 
 
 def fetch(name):

@@ -132,10 +132,10 @@ def test_a_metaphor_does_not_paraphrase_itself(interpreter):
 
 
 def test_a_rewrite_changes_only_its_edits(interpreter):
-    text = f"Hi 😀\r\n\r\n{FIGURATIVE}  She stirred the soup.\n"
+    text = "Hi 😀\r\n\r\nWe carried out the test.  She stirred the soup.\n"
     result = interpreter.with_options(caution=0).explain(text)
     (edit,) = result.edits
-    assert text[edit.start : edit.end] == "poisoned"
+    assert text[edit.start : edit.end] == "carried out"
     assert result.rewritten == apply_edits(text, result.edits) != text
 
 

@@ -38,7 +38,7 @@ def listed_options(slot: Slot) -> list[Option]:
 
 
 def partial_options(slot: Slot) -> list[Option]:
-    """For a span that is no headword: what its images suggest, and what its parts mean."""
+    """For a span that is no headword: what a simile's image suggests, or what its parts mean."""
     words = split_words(slot.text, slot.start, slot.end)
     if slot.kind == "simile":
         texts = [word.text.lower() for word in words]
@@ -47,7 +47,7 @@ def partial_options(slot: Slot) -> list[Option]:
         )
         groups = points_of(words[opening:])[:2]
     elif len(words) <= _LONGEST_IN_PARTS:
-        groups = _senses_of_parts(words) or points_of(words)
+        groups = _senses_of_parts(words)
     else:
         return []
     glosses = dict.fromkeys(filter(None, chain(*zip_longest(*groups))))

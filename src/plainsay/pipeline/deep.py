@@ -47,7 +47,7 @@ def deep_reading(
         return {
             at: Read(_option(passages[at], readings[at], meaning), chance)
             for (at, meaning), (chance,) in zip(meanings.items(), chances, strict=True)
-            if chance >= (_VETO_BELOW if " " in meaning else _VETO_ONE_WORD_BELOW)
+            if chance >= _least_chance(figures[at].slot, meaning)
         }
 
     return read
@@ -62,6 +62,11 @@ def with_replacement(
         if score >= _LEAST_OFFERED:
             return [Paraphrase(text, round(score, 4)), *(o for o in offers if o.text != text)]
     return list(offers)
+
+
+def _least_chance(slot: Slot, meaning: str) -> float:
+    """One word is often a simile's whole point."""
+    return _VETO_BELOW if " " in meaning or slot.kind == "simile" else _VETO_ONE_WORD_BELOW
 
 
 def _passage_to_read(figure: Figure) -> Slot | None:

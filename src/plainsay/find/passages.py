@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from plainsay.lexicon.dictionary import Listed, headwords, look_up
 from plainsay.text.language import is_foreign_sentence
 from plainsay.text.sentences import split_paragraphs, split_sentences
-from plainsay.text.words import Word, split_words
+from plainsay.text.words import Word, fingerprint, split_words
 
 _WORDS_A_PASSAGE = 96
 _CAMEL_CASE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -74,5 +74,5 @@ def _split_hashtags(words: list[Word]) -> list[Word]:
 
 @cache
 def _run_together() -> dict[str, list[str]]:
-    split = (re.findall(r"[^\W_]+", each.lemma) for each in headwords())
-    return {"".join(parts): parts for parts in split if len(parts) > 1}
+    split = ((each.lemma, re.findall(r"[^\W_]+", each.lemma)) for each in headwords())
+    return {fingerprint(lemma): parts for lemma, parts in split if len(parts) > 1}

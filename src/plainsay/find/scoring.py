@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice, tee
+from itertools import chain, islice, tee
 from typing import TypeVar
 
 import numpy as np
@@ -21,6 +21,7 @@ _WINDOW, _MARGIN = 192, 32
 _NEVER = -20.0
 _PASSAGES_A_WORK, _PASSAGES_A_RECALL = 48, 1024
 T = TypeVar("T")
+_Window = tuple[list[int], list[int], range]
 
 
 @dataclass(frozen=True)
@@ -67,19 +68,19 @@ class WordScorer:
 
     def _score(self, passages: Iterable[Passage]) -> Iterator[list[ScoredSentence]]:
         hinted = self._hints is not None
-        asked, again = tee((each, self._encoder.encode(each, hinted)) for each in passages)
+        encoded = ((passage, self._encoder.encode(passage, hinted)) for passage in passages)
+        asked, again = tee((passage, each, list(_windows(each))) for passage, each in encoded)
         outputs = self._network.run_ahead(
-            map(self._work, _chunks(asked, _PASSAGES_A_WORK)),
+            map(self._work, _chunks((windows for *_, windows in asked), _PASSAGES_A_WORK)),
             lambda states: apply_head(states, self._weight) + self._bias,
         )
-        for passage, each in again:
-            tokens = np.concatenate([next(outputs) for _ in _windows(each)])
+        for passage, each, windows in again:
+            tokens = np.concatenate([next(outputs) for _ in windows])
             rows = (tokens[np.array(each.firsts) - 1] + tokens[np.array(each.lasts) - 1]) / 2
             yield _by_sentence(passage, rows)
 
-    def _work(self, chunk: list[tuple[Passage, Encoded]]) -> Work:
-        windows = (window for _, encoded in chunk for window in _windows(encoded))
-        ids, hints, picks = zip(*windows, strict=True)
+    def _work(self, chunk: list[list[_Window]]) -> Work:
+        ids, hints, picks = zip(*chain(*chunk), strict=True)
         return Work(ids, picks, None if self._hints is None else (self._hints, hints))
 
 
@@ -115,7 +116,7 @@ def _by_sentence(passage: Passage, rows: Floats) -> list[ScoredSentence]:
     return list(map(ScoredSentence, passage, np.split(rows, ends[:-1])))
 
 
-def _windows(encoded: Encoded) -> Iterator[tuple[list[int], list[int], range]]:
+def _windows(encoded: Encoded) -> Iterator[_Window]:
     """Each window's ids, hints and the positions to keep. Together they cover every token."""
     opening, *body, closing = encoded.ids
     for start in range(0, len(body), _WINDOW):

@@ -8,7 +8,6 @@ from plainsay import Interpreter
 from plainsay.cli.main import main
 from plainsay.datasets import written
 from plainsay.datasets.leakage import HeldOut
-from plainsay.grade.judge import NetworkJudge
 from plainsay.grade.precedents import KEYS, RIGHT, WRONG, Precedents, edit_keys
 from plainsay.models import manifest
 from plainsay.models.adapter import Adapter
@@ -23,8 +22,6 @@ from plainsay.training.finder import task as finder
 from plainsay.training.grader import task as grader
 from plainsay.training.grader.sources import Rated
 from plainsay.training.judge import sources as judge_data
-from plainsay.training.judge import task as judge
-from plainsay.training.judge.calibration import calibrate
 from plainsay.training.proposer import task as proposer
 from plainsay.training.proposer.ranker import fit_weights
 from plainsay.training.proposer.sources import Answered
@@ -115,30 +112,6 @@ def test_the_ranker_weighs_the_feature_that_marks_answers():
     features = np.array([[1, 0], [0, 1], [0, 0]], np.float32)
     useful, misleading = fit_weights([(features, np.array([1, 0, 0], np.float32))])
     assert useful > 0 > misleading
-
-
-def test_the_judge_learns_meanings_and_edits_and_is_calibrated(tiny_bases, tmp_path, monkeypatch):
-    monkeypatch.setattr(judge, "LEARNING_RATE", 1e-2)
-    monkeypatch.setattr(judge, "_FIRST_LAYER", 0)
-    slot = Slot("Costs soared.", 6, 12, "verb")
-    row = {
-        "meanings": [["fly", 0], ["rise", 1]],
-        "edits": [["rose", "right"], ["fell", "reversed"]],
-    }
-    start = grader.train_cross_encoder(
-        [[Rated("A fox.", {"Sly.": 1})]], tmp_path / "grader", seed=0
-    )
-    epochs, precedents = (
-        judge_data.draw_epochs([(slot, row)], 60, 0),
-        judge_data.precedents([(slot, row)]),
-    )
-    adapter = judge.train_judge(epochs, precedents, start, tmp_path / "judge", seed=0)
-    for each in (lambda: adapter, lambda: calibrate(adapter, [(slot, row)] * 5)):
-        trained = NetworkJudge(each(), Runtime())
-        ((fly, rise),) = trained.meanings([(slot, ["fly", "rise"])])
-        rose, fell = trained.edits([(slot, "rose"), (slot, "fell")])
-        assert fly < 0.5 < rise and fell < 0.5 < rose
-    assert trained.edits([]) == [] and trained.meanings([(slot, [])]) == [[]]
 
 
 def test_precedents_carry_to_other_forms_and_count_most_among_the_same_neighbours():

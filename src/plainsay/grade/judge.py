@@ -70,37 +70,15 @@ class JudgeEncoder:
         return ids
 
 
-class NetworkJudge:
-    """The default `Judge`."""
-
+class JudgeNetwork:
     def __init__(self, adapter: Adapter, runtime: Runtime) -> None:
         self._network = runtime.load(adapter)
-        self._encoder = JudgeEncoder(self._network.tokenizer)
+        self.encoder = JudgeEncoder(self._network.tokenizer)
         tensors = adapter.tensors()
         self._weight, self._bias = tensors["head.weight"], tensors["head.bias"]
-        self._precedents = Precedents(tensors)
-        self._for_meanings, self._for_edits = tensors["weights.meanings"], tensors["weights.edits"]
 
-    def meanings(self, asked: Sequence[tuple[Slot, Sequence[str]]]) -> list[list[float]]:
-        chances = iter(_weighed(self.meaning_evidence(asked), self._for_meanings))
-        return [[next(chances) for _ in glosses] for _, glosses in asked]
-
-    def edits(self, asked: Sequence[tuple[Slot, str]]) -> list[float]:
-        return _weighed(self.edit_evidence(asked), self._for_edits)
-
-    def meaning_evidence(self, asked: Sequence[tuple[Slot, Sequence[str]]]) -> Floats:
-        """For each gloss, the network's output and then its precedents."""
-        rows = self._answer([q for each in asked for q in self._encoder.meanings(*each)])
-        keys = [meaning_keys(slot, gloss) for slot, glosses in asked for gloss in glosses]
-        return np.hstack([rows[:, [MEANS]], self._precedents.evidence(keys)])
-
-    def edit_evidence(self, asked: Sequence[tuple[Slot, str]]) -> Floats:
-        """For each edit, the network's outputs and then its precedents."""
-        rows = self._answer([self._encoder.edit(*each) for each in asked])
-        keys = [edit_keys(*each) for each in asked]
-        return np.hstack([rows[:, [HARMLESS, RIGHT]], self._precedents.evidence(keys)])
-
-    def _answer(self, questions: Sequence[Question]) -> Floats:
+    def answer(self, questions: Sequence[Question]) -> Floats:
+        """A row of outputs for each answer of each question."""
         outputs = self._network.run(
             [question.ids for question in questions],
             [[at for answer in question.answers for at in answer] for question in questions],
@@ -112,6 +90,40 @@ class NetworkJudge:
             for part in np.split(rows, np.cumsum(list(map(len, question.answers)))[:-1])
         ]
         return np.array(means, np.float32).reshape(-1, OUTPUTS)
+
+
+class Evidence(NamedTuple):
+    """What the judge weighs: for each gloss or edit, the network's outputs and its precedents."""
+
+    network: JudgeNetwork
+    precedents: Precedents
+
+    def on_meanings(self, asked: Sequence[tuple[Slot, Sequence[str]]]) -> Floats:
+        encoder = self.network.encoder
+        rows = self.network.answer([q for each in asked for q in encoder.meanings(*each)])
+        keys = [meaning_keys(slot, gloss) for slot, glosses in asked for gloss in glosses]
+        return np.hstack([rows[:, [MEANS]], self.precedents.evidence(keys)])
+
+    def on_edits(self, asked: Sequence[tuple[Slot, str]]) -> Floats:
+        rows = self.network.answer([self.network.encoder.edit(*each) for each in asked])
+        keys = [edit_keys(*each) for each in asked]
+        return np.hstack([rows[:, [HARMLESS, RIGHT]], self.precedents.evidence(keys)])
+
+
+class NetworkJudge:
+    """The default `Judge`."""
+
+    def __init__(self, adapter: Adapter, runtime: Runtime) -> None:
+        tensors = adapter.tensors()
+        self._evidence = Evidence(JudgeNetwork(adapter, runtime), Precedents(tensors))
+        self._for_meanings, self._for_edits = tensors["weights.meanings"], tensors["weights.edits"]
+
+    def meanings(self, asked: Sequence[tuple[Slot, Sequence[str]]]) -> list[list[float]]:
+        chances = iter(_weighed(self._evidence.on_meanings(asked), self._for_meanings))
+        return [[next(chances) for _ in glosses] for _, glosses in asked]
+
+    def edits(self, asked: Sequence[tuple[Slot, str]]) -> list[float]:
+        return _weighed(self._evidence.on_edits(asked), self._for_edits)
 
 
 def _weighed(evidence: Floats, weights: Floats) -> list[float]:

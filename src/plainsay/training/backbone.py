@@ -16,9 +16,8 @@ from plainsay.training.low_rank import LowRank
 
 RANK = 16
 DROPOUT = 0.1
-# DeBERTa's relative positions are plain distances below 128, so training on short inputs
-# needs only this many of its 256 a side.
-LONGEST_DISTANCE = 112
+# DeBERTa's relative positions are plain distances up to this one.
+LONGEST_DISTANCE = 128
 DTYPE = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 _LOADERS: dict[str, Any] = {
     "none": AutoModel,
@@ -78,8 +77,9 @@ class Backbone(nn.Module):
         )
         self.pretrained.requires_grad_(False)
         encoder = self.pretrained.base_model.encoder
-        if hasattr(encoder, "rel_embeddings"):
-            _keep_near_positions(encoder)
+        self._positions = (
+            encoder.rel_embeddings.weight.detach() if hasattr(encoder, "rel_embeddings") else None
+        )
         self.adapters: dict[str, LowRank] = {}
         pooled = PooledDropout(nn.functional.dropout(torch.ones(2**21), dropout).to(DTYPE))
         for number, layer in enumerate(encoder.layer):
@@ -99,6 +99,8 @@ class Backbone(nn.Module):
         if added is not None:
             embedded = embedded + added.to(embedded.dtype)
         model = self.pretrained.base_model
+        if self._positions is not None:
+            _keep_near_positions(model.encoder, self._positions, ids.shape[1])
         states: Tensor = model(inputs_embeds=embedded, attention_mask=mask.long()).last_hidden_state
         return states
 
@@ -106,6 +108,14 @@ class Backbone(nn.Module):
         for name, adapter in self.adapters.items():
             own = (key for key in tensors if key.startswith(f"{name}."))
             adapter.restore({key[len(name) + 1 :]: torch.tensor(tensors[key]) for key in own})
+        self.count_heads()
+
+    def count_heads(self) -> None:
+        """Tell each layer how many heads pruning has left it."""
+        config = self.pretrained.config
+        for layer in self.pretrained.base_model.encoder.layer:
+            share = len(layer.attention.output.dense.inputs) / config.hidden_size
+            layer.attention.self.num_attention_heads = round(share * config.num_attention_heads)
 
     def export(self) -> dict[str, NDArray[Any]]:
         return {
@@ -115,9 +125,10 @@ class Backbone(nn.Module):
         }
 
 
-def _keep_near_positions(encoder: Any) -> None:
+def _keep_near_positions(encoder: Any, positions: Tensor, length: int) -> None:
+    """Every layer projects every row of the table, though short inputs read few of them."""
     middle = encoder.position_buckets
-    near = encoder.rel_embeddings.weight[middle - LONGEST_DISTANCE : middle + LONGEST_DISTANCE]
-    encoder.rel_embeddings = nn.Embedding.from_pretrained(near)
+    reach = length if length <= LONGEST_DISTANCE else middle
+    encoder.rel_embeddings.weight.data = positions[middle - reach : middle + reach]
     for layer in encoder.layer:
-        layer.attention.self.pos_ebd_size = LONGEST_DISTANCE
+        layer.attention.self.pos_ebd_size = reach

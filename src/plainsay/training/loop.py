@@ -1,4 +1,4 @@
-"""The training loop that the three stages share: seeded, resumable, batched by length."""
+"""The training loop that every stage shares: seeded, resumable, batched by length."""
 
 import hashlib
 import random
@@ -32,6 +32,10 @@ class TrainingTask(nn.Module, Generic[T]):
         raise NotImplementedError
 
     def loss(self, batch: Sequence[T]) -> Tensor:
+        raise NotImplementedError
+
+    def probe(self, batch: Sequence[T]) -> Tensor:
+        """A random sum of the outputs that matter, whose gradient says what may be pruned."""
         raise NotImplementedError
 
     def head_tensors(self) -> dict[str, NDArray[Any]]:

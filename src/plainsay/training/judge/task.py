@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from plainsay.grade.judge import OUTPUTS, Question
-from plainsay.grade.precedents import KEYS, OUTCOMES
 from plainsay.models.adapter import Adapter
 from plainsay.models.manifest import DEBERTA
 from plainsay.training.backbone import Backbone
@@ -19,7 +17,7 @@ from plainsay.training.loop import TrainingTask, fit
 
 EPOCHS = 2
 LEARNING_RATE = 6e-4
-_FIRST_LAYER, _RANK = 3, 32
+_FIRST_LAYER, _RANK = 3, 48
 _BATCH_TOKENS, _ANSWERS_PER_BATCH = 1024, 32
 
 
@@ -31,13 +29,17 @@ class Answered(NamedTuple):
 
 
 class JudgeTask(TrainingTask[Answered]):
-    """`start` is a grader, which knows paraphrases already, or an earlier judge."""
+    """`start` is a grader, which knows paraphrases already, or an earlier judge.
+
+    The lowest layers are tuned only if it is trained `whole`, as pruning needs.
+    """
 
     checked_tokens = (0, 1, 2)
 
-    def __init__(self, start: Adapter) -> None:
+    def __init__(self, start: Adapter, whole: bool = False) -> None:
         super().__init__()
-        self.backbone = Backbone(DEBERTA, "entailment", _FIRST_LAYER, _RANK, dropout=0)
+        first_layer = 0 if whole else _FIRST_LAYER
+        self.backbone = Backbone(DEBERTA, "entailment", first_layer, _RANK, dropout=0)
         self.head = nn.Linear(self.backbone.pretrained.config.hidden_size, OUTPUTS)
         tensors = start.tensors()
         if start.stage == "grader":
@@ -52,17 +54,26 @@ class JudgeTask(TrainingTask[Answered]):
         pooled: Tensor = self.backbone.pretrained.pooler(states[:, None])
         return pooled.float()
 
-    def loss(self, batch: Sequence[Answered]) -> Tensor:
+    def forward(self, batch: Sequence[Answered]) -> Tensor:
+        """One row of outputs for each answer of the batch."""
         states = self.backbone([each.question.ids for each in batch])
         answers = [(row, span) for row, each in enumerate(batch) for span in each.question.answers]
         rows, places = zip(*((row, at) for row, span in answers for at in span), strict=True)
         tokens = self.head(self._pooled(states[list(rows), list(places)]))
         parts = tokens.split([len(span) for _, span in answers])
-        logits = torch.stack([part.mean(0) for part in parts])
-        wanted = torch.tensor([row for each in batch for row in each.wanted])
+        return torch.stack([part.mean(0) for part in parts])
+
+    def loss(self, batch: Sequence[Answered]) -> Tensor:
+        logits, wanted = self.forward(batch), _wanted(batch)
         known = ~wanted.isnan()
         measure = functional.binary_cross_entropy_with_logits
         return measure(logits[known], wanted[known], reduction="sum") / _ANSWERS_PER_BATCH
+
+    def probe(self, batch: Sequence[Answered]) -> Tensor:
+        """Weighted most where the model is least sure."""
+        logits = self.forward(batch)[~_wanted(batch).isnan()]
+        chance = logits.detach().sigmoid()
+        return (logits * (chance * (1 - chance)).sqrt() * torch.randn_like(logits).sign()).sum()
 
     def head_tensors(self) -> dict[str, NDArray[Any]]:
         return {f"head.{name}": each.numpy() for name, each in self.head.state_dict().items()}
@@ -71,25 +82,17 @@ class JudgeTask(TrainingTask[Answered]):
         return self._pooled(self.backbone([ids])[0, self.checked_tokens])
 
 
-def train_judge(
-    epochs: Sequence[Sequence[Answered]],
-    precedents: dict[str, NDArray[Any]],
-    start: Adapter,
-    output: Path,
-    *,
-    seed: int,
+def _wanted(batch: Sequence[Answered]) -> Tensor:
+    return torch.tensor([row for each in batch for row in each.wanted])
+
+
+def train_network(
+    epochs: Sequence[Sequence[Answered]], start: Adapter, folder: Path, *, seed: int
 ) -> Adapter:
+    """The judge's network, which is yet to be calibrated."""
     torch.manual_seed(seed)
+    task = JudgeTask(start)
     tensors = fit(
-        JudgeTask(start),
-        epochs,
-        output,
-        seed=seed,
-        learning_rate=LEARNING_RATE,
-        batch_tokens=_BATCH_TOKENS,
+        task, epochs, folder, seed=seed, learning_rate=LEARNING_RATE, batch_tokens=_BATCH_TOKENS
     )
-    # Until it is calibrated, a judge goes by its network alone.
-    rest = [0] * (KEYS * len(OUTCOMES) + 1)
-    tensors["weights.meanings"] = np.array([1, *rest], np.float32)
-    tensors["weights.edits"] = np.array([0, 1, *rest], np.float32)
-    return Adapter.write(output, "judge", DEBERTA, tensors | precedents, {}, "pooled")
+    return Adapter.write(folder, "judge", DEBERTA, tensors, {}, "pooled")

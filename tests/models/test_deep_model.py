@@ -78,6 +78,12 @@ def test_the_prepared_model_says_what_it_was_taught_alone_or_in_a_batch(tuned):
     assert manifest.DEEP_PROGRESS.text == ""
 
 
+def test_training_carries_on_from_a_start(tuned, tmp_path, monkeypatch):
+    monkeypatch.setattr(task, "_LEARNING_RATE", 1e-5)
+    later = task.train_deep([EXAMPLES], tmp_path, seed=1, base=tuned.base, start=tuned)
+    assert deep.LocalReader(later, Runtime()).read(PASSAGES) == [e.reading for e in EXAMPLES]
+
+
 def test_an_answer_that_runs_on_is_cut_off_and_dropped(tuned, monkeypatch):
     monkeypatch.setattr(deep, "_LONGEST_ANSWER", 1)
     assert deep.LocalReader(tuned, Runtime(threads=1)).read(PASSAGES) == [Reading()] * 2

@@ -57,7 +57,7 @@ def read_marked(split: Split) -> list[MarkedSentence]:
 
 
 def read_readings(split: Split) -> list[list[str]]:
-    """A sentence with a [figure], its meaning, what is described, and what that is likened to."""
+    """A sentence with a [figure], its meaning, and perhaps what is likened to what."""
     return [line.split("|") for line in _lines(split, _READINGS)]
 
 

@@ -12,7 +12,7 @@ from plainsay.text.words import plain
 
 TURN_START, TURN_END = "<|im_start|>", "<|im_end|>"
 # Prompts of one length are read in one pass, so the context is cut to fill this many tokens.
-_PROMPT_TOKENS = 60
+_PROMPT_TOKENS = 48
 _LEAST_CONTEXT, _MOST_AFTER = 20, 10
 _COMPARES = re.compile(r"It compares (.+?) to (.+)", re.IGNORECASE)
 _REPLACEMENT = re.compile(r"Replacement: (.+)", re.IGNORECASE)
@@ -28,8 +28,8 @@ class DeepEncoder:
         self._start, self.end = vocabulary[TURN_START], vocabulary[TURN_END]
         self.opening = [self._start, *self._ids("user\n")]
 
-    def prompt(self, passage: Slot, length: int = _PROMPT_TOKENS) -> list[int]:
-        """The tokens that follow `opening`: `length` of them, if passage and figure allow."""
+    def prompt(self, passage: Slot) -> list[int]:
+        """The tokens that follow `opening`: always as many, if passage and figure allow."""
         target = plain(passage.target)
         asked = self._ids(f'assistant\nPlainly, "{target}" means:')
         question = [self.end, *self._ids("\n"), self._start, *asked]
@@ -37,7 +37,7 @@ class DeepEncoder:
         earlier = self._ids(plain(passage.before))
         figure = self._ids(passage.before[-1:].isspace() * " " + target)
         later = self._ids(passage.after[:1].isspace() * " " + plain(passage.after))
-        room = max(length - len(question) - len(figure), _LEAST_CONTEXT)
+        room = max(_PROMPT_TOKENS - len(question) - len(figure), _LEAST_CONTEXT)
         later = later[: max(min(_MOST_AFTER, room // 3), room - len(earlier))]
         earlier = earlier[max(len(earlier) + len(later) - room, 0) :]
         return [*earlier, *figure, *later, *question]

@@ -228,10 +228,19 @@ def small_judge(
 
 @click.command()
 @_training_options(deep_training.EPOCHS)
-def deep(_context: click.Context, output: Path, data: Path | None, epochs: int, seed: int) -> None:
+@click.option("--start", type=FOLDER, help="Carry on from this deep model.")
+def deep(
+    _context: click.Context,
+    output: Path,
+    data: Path | None,
+    epochs: int,
+    seed: int,
+    start: Path | None,
+) -> None:
     """Tune the model behind --deep. --data must hold genres/ and narratives/."""
+    first = Adapter.open(start, "deep") if start else None
     examples = deep_data.labelled_epochs(DataStore(data), epochs, seed)
-    adapter = deep_training.train_deep(examples, output, seed=seed)
+    adapter = deep_training.train_deep(examples, output, seed=seed, start=first)
     click.echo(f"Wrote {adapter.version} to {output} | examples: {len(examples[0])} | seed: {seed}")
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from plainsay.datasets import genres, written
 from plainsay.datasets.leakage import HeldOut
@@ -15,7 +15,7 @@ from plainsay.protocols import Reading, Slot
 from plainsay.text.brackets import parse_brackets
 
 # The most of each sort that an epoch takes.
-_COUNTS = {"compared": 700, "simile": 320, "verse": 800, "prose": 250, "replaced": 300}
+_COUNTS = {"compared": 250, "simile": 1200, "verse": 1100, "prose": 600, "replaced": 100}
 _LONGEST_FIGURE, _LONGEST_MEANING, _LONGEST_REPLACED = 12, 12, 4
 
 Place = tuple[str, int, int]
@@ -42,32 +42,30 @@ def labelled_epochs(store: DataStore, epochs: int, seed: int) -> list[list[Examp
 
 
 def _by_sort(store: DataStore) -> dict[str, list[Example]]:
-    documents = genres.read_documents(store)
     texts = genres.read_training_texts(store)
     labelled: dict[Place, tuple[str, Reading]] = {}
     for row in genres.read_labels("figures-train"):
-        sort = "verse" if documents[row["doc"]].genre == "verse" else "prose"
         for start, end, label, *rest in row["figures"]:
             if label == "fresh":
-                labelled[row["doc"], start, end] = sort, Reading(rest[1])
-    for number, row in enumerate(store.json_rows("narratives/meanings.jsonl.xz")):
-        # Its idioms are left out: the dictionary holds them, and their meanings are long.
-        if (row["split"], row["kind"]) == ("train", "simile") and isinstance(row["meaning"], str):
-            place = f"narrative-{number}", row["start"], row["end"]
-            labelled[place] = "simile", Reading(row["meaning"].strip(" ."))
-    for row in genres.read_labels("comparisons-train"):
-        place = row["doc"], row["start"], row["end"]
-        compares = tuple(row["compares"]) if row["compares"] else None
-        labelled[place] = "compared", replace(labelled[place][1], compares=compares)
-    for number, (marked, meaning, subject, image) in enumerate(written.read_readings("train")):
-        texts[name := f"written-{number}"], start, end = parse_brackets(marked)
-        labelled[name, start, end] = "compared", Reading(meaning, (subject, image))
-    # A sense has a `meaning` only where the dictionary offered no right one.
+                labelled[row["doc"], start, end] = _verse_or_prose(row), Reading(rest[1])
+    # A mark has a `meaning` only where the dictionary offered no right one, as in use.
     for row in genres.read_labels("senses-train"):
-        words = texts[row["doc"]][row["start"] : row["end"]].split()
-        if row.get("meaning") and row.get("better") and len(words) <= _LONGEST_REPLACED:
-            reading = Reading(row["meaning"], replacement=row["better"])
-            labelled.setdefault((row["doc"], row["start"], row["end"]), ("replaced", reading))
+        place = row["doc"], row["start"], row["end"]
+        if row.get("meaning") and row.get("use") == "needed":
+            words = texts[row["doc"]][row["start"] : row["end"]].split()
+            better = row.get("better", "") if len(words) <= _LONGEST_REPLACED else ""
+            sort = "replaced" if better else _verse_or_prose(row)
+            labelled.setdefault(place, (sort, Reading(row["meaning"], replacement=better)))
+    for row in genres.read_labels("similes-train"):
+        labelled[row["doc"], row["start"], row["end"]] = "simile", Reading(row["meaning"])
+    for row in genres.read_labels("comparisons-train"):
+        if (place := (row["doc"], row["start"], row["end"])) in labelled:
+            compares = tuple(row["compares"]) if row["compares"] else None
+            labelled[place] = "compared", replace(labelled[place][1], compares=compares)
+    for number, (marked, meaning, *sides) in enumerate(written.read_readings("train")):
+        texts[name := f"written-{number}"], start, end = parse_brackets(marked)
+        reading = Reading(meaning, (sides[0], sides[1]) if sides else None)
+        labelled[name, start, end] = "compared" if sides else "simile", reading
 
     sorts = defaultdict(list)
     for (name, start, end), (sort, reading) in labelled.items():
@@ -78,3 +76,8 @@ def _by_sort(store: DataStore) -> dict[str, list[Example]]:
         if is_short and 0 < len(reading.meaning.split()) <= _LONGEST_MEANING:
             sorts[sort].append(Example(passage, reading, sort in ("compared", "replaced")))
     return sorts
+
+
+def _verse_or_prose(row: dict[str, Any]) -> str:
+    """A document's id starts with its genre."""
+    return "verse" if row["doc"].startswith("verse") else "prose"

@@ -21,11 +21,9 @@ from plainsay.training.loop import TrainingTask, fit
 from plainsay.training.low_rank import LowRank
 
 EPOCHS = 1
-_LEARNING_RATE = 1e-3
+_LEARNING_RATE, _LATER_RATE = 1e-3, 0.6
 _TUNED_LAYERS, _RANK = 10, 8
 _BATCH_TOKENS = 512
-# Less context than in use is enough to learn the form of an answer from.
-_PROMPT_TOKENS = 48
 _MEASURED = ("o_proj", "down_proj")
 
 
@@ -66,6 +64,11 @@ class Decoder(nn.Module):
         logits = self.pretrained.lm_head(states[wanted]).float()
         return -functional.cross_entropy(logits, ids[:, 1:][wanted], reduction="none")
 
+    def restore(self, tensors: dict[str, NDArray[Any]]) -> None:
+        for name, each in self.pretrained.named_parameters():
+            if each.requires_grad:
+                each.data = torch.tensor(tensors[name]).float()
+
     def export(self) -> dict[str, NDArray[Any]]:
         tensors = {n: each for n, each in self.pretrained.named_parameters() if each.requires_grad}
         tensors |= {f"model.{name}.peak": each for name, each in self._peaks.items()}
@@ -76,13 +79,15 @@ class DeepTask(TrainingTask[Example]):
     backbone: Any
     checked_tokens = ()
 
-    def __init__(self, base: BaseModel) -> None:
+    def __init__(self, base: BaseModel, start: Adapter | None) -> None:
         super().__init__()
         self._encoder = DeepEncoder(load_tokenizer(base))
         self.backbone = Decoder(base, len(self._encoder.opening))
+        if start:
+            self.backbone.restore(start.tensors())
 
     def _prompt(self, example: Example) -> list[int]:
-        return self._encoder.opening + self._encoder.prompt(example.passage, _PROMPT_TOKENS)
+        return self._encoder.opening + self._encoder.prompt(example.passage)
 
     def sequences(self, example: Example) -> list[list[int]]:
         return [self._prompt(example) + self._encoder.answer(example.reading, example.complete)]
@@ -104,15 +109,21 @@ class DeepTask(TrainingTask[Example]):
 
 
 def train_deep(
-    epochs: Sequence[Sequence[Example]], output: Path, *, seed: int, base: BaseModel = SMOLLM
+    epochs: Sequence[Sequence[Example]],
+    output: Path,
+    *,
+    seed: int,
+    base: BaseModel = SMOLLM,
+    start: Adapter | None = None,
 ) -> Adapter:
+    """Given `start`, carries on from that model at a lower learning rate."""
     torch.manual_seed(seed)
     tensors = fit(
-        DeepTask(base),
+        DeepTask(base, start),
         epochs,
         output,
         seed=seed,
-        learning_rate=_LEARNING_RATE,
+        learning_rate=_LEARNING_RATE * (_LATER_RATE if start else 1),
         batch_tokens=_BATCH_TOKENS,
     )
     return Adapter.write(output, "deep", base, tensors, {}, "text")

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from plainsay.find.passages import split_passages
 from plainsay.lexicon.dictionary import Headword, headwords, look_up
 from plainsay.lexicon.fitting import fit
-from plainsay.meanings.options import partial_options
+from plainsay.meanings.options import listed_options, partial_options
 from plainsay.pipeline.context import slot_at
 from plainsay.text.brackets import parse_brackets
 from plainsay.text.capitals import in_sentence_case
@@ -40,6 +40,15 @@ def test_the_dictionary_is_large_and_well_formed():
         ("We ironed the last bugs out.", "iron out", "ironed the last bugs out"),
         ("An under-the-table deal.", "under the table", "under-the-table"),
         ("TWO RED HERRINGS", "red herring", "RED HERRINGS"),
+        ("We maxed out the card.", "max out", "maxed out"),
+        ("They ponied up at last.", "pony up", "ponied up"),
+        ("I was eyeballing the sums.", "eyeball", "eyeballing"),
+        ("Between two lulls.", "lull", "lulls"),
+        ("A half-hearted try.", "half-hearted", "half-hearted"),
+        ("The jury was out.", "the jury is out", "The jury was out"),
+        ("Then Ann’s jaw dropped.", "one's jaw drops", "Ann’s jaw dropped"),
+        ("It is anyone's guess.", "anyone's guess", "anyone's guess"),
+        ("Something has to give.", "something has to give", "Something has to give"),
     ],
 )
 def test_variants_match(text, lemma, words):
@@ -66,6 +75,9 @@ def test_words_that_only_look_alike_do_not_match():
         ("The men [put off] the trip.", "put off|p|delay", None),
         ("He [bit my head off].", "bite one's head off|v|shout at someone", None),
         ("He [led them on].", "lead someone on|v|deceive someone", "deceived them"),
+        ("He [maxed out] the card.", "max out|p|fill", "filled"),
+        ("We are [eyeballing] it.", "eyeball|v|estimate", "estimating"),
+        ("So [the jury is out].", "the jury is out|s|it is undecided", "it is undecided"),
         ("[Red herrings] abound.", "red herring|n|false clue", "False clues"),
     ],
 )
@@ -75,6 +87,15 @@ def test_a_replacement_takes_its_headwords_form_or_is_not_offered(marked, line, 
     words = split_words(slot.text, slot.start, slot.end)
     (match,) = PhraseTable([(lemma, Headword(lemma, code, ""))]).matches(words)
     assert fit(replacement, match, words, slot) == fitted
+
+
+def test_a_clause_in_another_tense_keeps_its_meaning_but_not_its_replacement():
+    present, past = (
+        listed_options(slot_at(*parse_brackets(f"So [the jury {verb} out].")))
+        for verb in ("is", "was")
+    )
+    assert present[0].replacements
+    assert past == [option._replace(replacements=()) for option in present]
 
 
 @pytest.mark.parametrize("text", ["Banks Tighten Their Belts", "BANKS TIGHTEN THEIR BELTS"])

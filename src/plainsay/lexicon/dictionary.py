@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from plainsay.lexicon.files import read_lines
 from plainsay.text.function_words import ARTICLES, FUNCTION_WORDS, PARTICLES
-from plainsay.text.inflection import lemmas
+from plainsay.text.inflection import lemmas, possible_lemmas
 from plainsay.text.phrases import (
     OBJECT,
     OWNER,
@@ -23,6 +23,7 @@ from plainsay.text.words import Word
 FILES = ("phrases.txt", "words.txt")
 # A headword that starts with one of these can match without that very word.
 _OPENINGS = frozenset(["a", "an", "one", "someone"])
+_PRESENT_AUXILIARIES = frozenset(["is", "are", "has"])
 UPOS_OF_CODE = {"v": "VERB", "p": "VERB", "n": "NOUN", "a": "ADJ", "r": "ADV"}
 
 
@@ -102,6 +103,8 @@ def look_up(words: Sequence[Word]) -> list[Listed]:
 def _orders(headword: Headword) -> Iterator[tuple[str, ...]]:
     """Its own, and those of "iron it out", "the beans were spilled" and "thrown to the wolves"."""
     yield (parts := phrase_parts(headword.lemma))
+    if headword.code == "s" and (tenseless := _in_any_tense(parts)) != parts:
+        yield tenseless
     if headword.code not in "vp" or len(parts) == 1:
         return
     verb, second, *rest = parts
@@ -116,13 +119,20 @@ def _orders(headword: Headword) -> Iterator[tuple[str, ...]]:
         yield second, PASSIVE, verb, *rest
 
 
+def _in_any_tense(parts: tuple[str, ...]) -> tuple[str, ...]:
+    """A clause is listed as "one's jaw drops", but a story has "her jaw dropped"."""
+    if FUNCTION_WORDS.issuperset(parts):
+        return parts
+    verbs = _PRESENT_AUXILIARIES.intersection(parts) or {p for p in parts[1:] if p.endswith("s")}
+    return tuple(lemmas(part).get("VERB", (part,))[0] if part in verbs else part for part in parts)
+
+
 def _is_a_form(match: Listed, words: Sequence[Word]) -> bool:
     """Words must inflect as their headword does: "boxed" is no form of the noun "box"."""
     lemma, code, _ = match.value
     text, base = words[match.first].text.lower(), match.phrase[0]
     if len(match.phrase) == 2 and "-" in lemma and match.phrase[1] in FUNCTION_WORDS:
         return "-" in text  # "Go to" is not "go-to".
-    known = lemmas(text)
-    if text == base or not known or base in ("a", OWNER) or PASSIVE in match.fillers:
+    if text == base or "-" in text or base in ("a", OWNER) or PASSIVE in match.fillers:
         return True
-    return base in known.get(UPOS_OF_CODE.get(code, "VERB"), ())
+    return base in possible_lemmas(text).get(UPOS_OF_CODE.get(code, "VERB"), ())

@@ -3,8 +3,16 @@
 from plainsay.lexicon.dictionary import Listed
 from plainsay.protocols import Slot
 from plainsay.text.function_words import ARTICLES, BE, DETERMINERS, HAVE, PARTICLES, PREPOSITIONS
-from plainsay.text.inflection import indefinite_article, inflect, lemmas, match_case, possible_tags
-from plainsay.text.phrases import OBJECT, OWNER, PASSIVE, SELF
+from plainsay.text.inflection import (
+    TAGS,
+    forms,
+    indefinite_article,
+    inflect,
+    lemmas,
+    match_case,
+    possible_tags,
+)
+from plainsay.text.phrases import OBJECT, OWNER, PASSIVE, SELF, phrase_parts
 from plainsay.text.words import Word, first_words, last_words, plain, split_words
 
 _SLOT_OF = {OWNER: OWNER, "someone's": OWNER, OBJECT: OBJECT, "something": OBJECT, SELF: SELF}
@@ -44,15 +52,17 @@ def _inflected(
 ) -> str | None:
     code = match.value.code
     written = [part for at in match.own_words() for part in words[at].text.lower().split("-")]
-    listed = [part for part in match.phrase if part not in _SLOT_OF]
+    # A clause's replacement is in the tense in which the clause is listed.
+    parts = phrase_parts(match.value.lemma) if code == "s" else match.phrase
+    listed = [part for part in parts if part not in _SLOT_OF]
     changed = [a for a, b in zip(written, listed, strict=False) if a != b and a != "an"]
     if code in "vp" and changed in ([], written[:1]) and "-" not in words[match.first].text:
         before = slot.text[: words[match.first].start]
-        tags = [tag] if tag else _verb_tags(written[0], before, slot.after)
+        tags = [tag] if tag else _verb_tags(written[0], listed[0], before, slot.after)
         if "VBD" in tags and _is_never_a_participle(replacement, before):
             tags = [each for each in tags if each != "VBN"]
-        forms = {inflect(replacement, each) for each in tags}
-        return forms.pop() if len(forms) == 1 else None
+        fitting = {inflect(replacement, each) for each in tags}
+        return fitting.pop() if len(fitting) == 1 else None
     if not changed:
         return replacement
     if code == "n" and len(changed) == 1 and "NNS" in possible_tags(changed[0], "NOUN"):
@@ -61,9 +71,11 @@ def _inflected(
     return None
 
 
-def _verb_tags(verb: str, before: str, after: str) -> list[str]:
+def _verb_tags(verb: str, base: str, before: str, after: str) -> list[str]:
     """The forms that the verb may be in here. Several if its neighbours do not settle it."""
     tags = list(possible_tags(verb, "VERB"))
+    if "VERB" not in lemmas(verb):  # A guess at its lemma may be wrong, but the headword is not.
+        tags = [tag for tag in TAGS["VERB"] if verb in forms(base, tag)]
     previous = [word.text.lower() for word in split_words(last_words(before, 3))]
     while previous and _is_an_adverb(previous[-1]):
         previous.pop()

@@ -21,6 +21,18 @@ TAGS = {
 }
 _UPOS_OF_TAG = {tag: upos for upos, tags in TAGS.items() for tag in tags}
 _DEGREE = {"JJR": "more", "RBR": "more", "JJS": "most", "RBS": "most"}
+# A regular form, and the letter that its stem may have lost.
+_REGULAR = [
+    (re.compile(form), lost)
+    for form, lost in (
+        (r"(.{2,}[^s])s", ""),
+        (r"(.{2,}(?:[sxzo]|[cs]h))es", ""),
+        (r"(.{2,})ie[sd]", "y"),
+        (r"(.{3,})(?:ed|ing)", ""),
+        (r"(.{3,})(?:ed|ing)", "e"),
+        (r"(.{2,}(.))\2(?:ed|ing)", ""),
+    )
+]
 # Longer ones are mostly said as words.
 _ABBREVIATION = re.compile(r"[A-Z]{2,3}(?![A-Za-z])|[A-Z](?=-|\d)|[A-Z][B-DF-HJ-NP-TV-Z]{3,}\b")
 _VOWEL_SOUND = re.compile(
@@ -34,6 +46,14 @@ _VOWEL_SOUND = re.compile(
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     """The dictionary's lemmas of a lower-case word, by part of speech. Empty if it is unknown."""
     return listed_lemmas(word.lower())
+
+
+@lru_cache(maxsize=100_000)
+def possible_lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    """`lemmas`, and every stem that the ending allows: any noun can be a verb, as "benched" is."""
+    stems = tuple(match[1] + end for form, end in _REGULAR if (match := form.fullmatch(word)))
+    parts = ("VERB", "NOUN") if word.endswith("s") else ("VERB",)
+    return dict.fromkeys(parts if stems else (), stems) | lemmas(word)
 
 
 @lru_cache(maxsize=100_000)

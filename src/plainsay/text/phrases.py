@@ -1,12 +1,13 @@
 """Finding listed phrases in a sentence, in the forms that they take in real text."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from plainsay.text.function_words import ARTICLES, BE, DETERMINERS, FUNCTION_WORDS, POSSESSIVES
-from plainsay.text.inflection import lemmas
+from plainsay.text.inflection import lemmas, possible_lemmas
 from plainsay.text.words import Word, split_words
 
 T = TypeVar("T")
@@ -15,6 +16,7 @@ OWNER, OBJECT, SELF = "one's", "someone", "oneself"
 PASSIVE = "<be>"
 _SLOTS = (OWNER, OBJECT, SELF, PASSIVE)
 _SAME_PART = {"an": "a", "something": OBJECT, "somebody": OBJECT, "someone's": OWNER}
+_SPLIT_OWNER = re.compile(r"\b(?:some)?one 's")
 _LONGEST_SLOT = 4
 _OTHER_DETERMINERS = DETERMINERS | {"some", "no", "another", "that"}
 _AUXILIARIES = BE | {"has", "have", "had", "will", "not", "n't", "get", "got", "gets"}
@@ -48,12 +50,13 @@ class PhraseMatch(Generic[T]):
 def phrase_parts(phrase: str) -> tuple[str, ...]:
     """A phrase's lower-case words and slots. A hyphen is the same as a space."""
     spaced = phrase.lower().replace("-", " ")
-    if not spaced.replace(" ", "").replace(OWNER, "").isalpha():
+    if not f" {spaced}".replace(f" {OWNER}", "").replace(" ", "").isalpha():
         spaced = " ".join(word.text for word in split_words(spaced) if word.text != ",")
-        spaced = spaced.replace("one 's", OWNER)
+        spaced = _SPLIT_OWNER.sub(OWNER, spaced)
     parts = spaced.split()
-    # A last "something" is only a word, as nothing would say where its slot ends.
-    return (*[_SAME_PART.get(part, part) for part in parts[:-1]], *parts[-1:])
+    # A first or last "something" is only a word, as nothing would say how far its slot goes.
+    first = int(parts[:1] == ["something"] and len(parts) > 1)
+    return (*parts[:first], *[_SAME_PART.get(part, part) for part in parts[first:-1]], *parts[-1:])
 
 
 class PhraseTable(Generic[T]):
@@ -82,9 +85,10 @@ class PhraseTable(Generic[T]):
         for first, text in enumerate(texts):
             for node in _after_word(self._root, text):
                 self._walk(node, texts, first, first + 1, {}, False, found)
-            if text in POSSESSIVES and OWNER in self._root:
-                owner = {OWNER: (first, first + 1)}
-                self._walk(self._root[OWNER], texts, first, first + 1, owner, False, found)
+            stop = first + 2 if texts[first + 1 : first + 2] == ["'s"] else first + 1
+            if (text in POSSESSIVES or stop > first + 1) and OWNER in self._root:
+                owner = {OWNER: (first, stop)}
+                self._walk(self._root[OWNER], texts, first, stop, owner, False, found)
         return sorted(found, key=lambda match: (-len(match.phrase), match.varied, match.stop))
 
     def _walk(
@@ -126,9 +130,8 @@ def _can_vary(parts: tuple[str, ...]) -> bool:
 @lru_cache(maxsize=100_000)
 def readings(text: str) -> tuple[str, ...]:
     """The parts of a phrase that a lower-case word can be."""
-    known = [base for bases in lemmas(text).values() for base in bases]
-    guessed = [text.removesuffix("s")] if len(text) > 3 else []
-    return tuple(dict.fromkeys(["a" if text == "an" else text, *(known or guessed)]))
+    bases = (base for each in possible_lemmas(text).values() for base in each)
+    return tuple(dict.fromkeys(["a" if text == "an" else text, *bases]))
 
 
 def _after_word(node: _Node, text: str) -> list[_Node]:

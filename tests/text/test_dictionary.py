@@ -40,6 +40,9 @@ def test_the_dictionary_is_large_and_well_formed():
         ("We ironed the last bugs out.", "iron out", "ironed the last bugs out"),
         ("An under-the-table deal.", "under the table", "under-the-table"),
         ("TWO RED HERRINGS", "red herring", "RED HERRINGS"),
+        ("They rocked the coalition boat.", "rock the boat", "rocked the coalition boat"),
+        ("Ride out the big market storm.", "ride out the storm", "Ride out the big market storm"),
+        ("To put all this in perspective.", "put in perspective", "put all this in perspective"),
         ("We maxed out the card.", "max out", "maxed out"),
         ("They ponied up at last.", "pony up", "ponied up"),
         ("I was eyeballing the sums.", "eyeball", "eyeballing"),
@@ -57,6 +60,7 @@ def test_variants_match(text, lemma, words):
 
 def test_words_that_only_look_alike_do_not_match():
     assert "go-to" not in listed("We go to school.")
+    assert "on the table" not in listed("It lay on the kitchen table.")
     assert "iron out" not in listed("We iron and then go out.")
 
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from plainsay.lexicon.files import read_lines
-from plainsay.text.function_words import ARTICLES, FUNCTION_WORDS, PARTICLES
+from plainsay.text.function_words import ARTICLES, FUNCTION_WORDS, PARTICLES, PREPOSITIONS
 from plainsay.text.inflection import lemmas, possible_lemmas
 from plainsay.text.phrases import (
     OBJECT,
@@ -108,12 +108,13 @@ def _orders(headword: Headword) -> Iterator[tuple[str, ...]]:
     if headword.code not in "vp" or len(parts) == 1:
         return
     verb, second, *rest = parts
-    if headword.code == "p" and second in PARTICLES and not rest:
-        yield verb, OBJECT, second
+    if headword.code == "p" and (rest or second not in PREPOSITIONS - PARTICLES):
+        if OBJECT not in parts:
+            yield verb, OBJECT, second, *rest
     elif (second in ARTICLES or second == OWNER) and rest and rest[0] not in FUNCTION_WORDS:
         yield rest[0], PASSIVE, verb, *rest[1:]
     elif second == OBJECT:
-        if len(rest) > 2:
+        if len(rest) > 2 or not FUNCTION_WORDS.issuperset(rest):
             yield verb, *rest
     elif second not in FUNCTION_WORDS:
         yield second, PASSIVE, verb, *rest

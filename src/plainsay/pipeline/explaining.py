@@ -12,7 +12,9 @@ from plainsay.protocols import Figure, Judge, Slot
 from plainsay.results import PARAPHRASE_FROM, Paraphrase
 
 # Below this chance of being right, no meaning is better than a misleading one.
-_LEAST_CHANCE = 0.65
+_LEAST_CHANCE = 0.5
+# A sense that is less sure is shown, but its replacements are not worth judging.
+_REPLACED_FROM = 0.65
 # The judge believes a guess more than it should, as against a sense from the dictionary.
 _GUESS_DISCOUNT = 0.9
 _GUESSES, _PARAPHRASES_SHOWN = 4, 5
@@ -132,7 +134,7 @@ class Explainer:
     ) -> list[Paraphrase]:
         if figure.settled or figure.metaphor.kind == "term":
             return []
-        is_used = best.was_read or (best.meaning and not self._own_stages)
+        is_used = best.was_read or (best.chance >= _REPLACED_FROM and not self._own_stages)
         listed = best.option.replacements if is_used else ()
         accepted = [each for each in offers if (each.grade or 0) > PARAPHRASE_FROM]
         by_text = {

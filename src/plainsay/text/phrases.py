@@ -62,7 +62,7 @@ def phrase_parts(phrase: str) -> tuple[str, ...]:
 class PhraseTable(Generic[T]):
     """In a phrase, `one's` is any possessive, `oneself` any reflexive, `someone` any object.
 
-    A `loose` table also lets a longer phrase take one more word, or another determiner.
+    A `loose` table also lets a longer phrase take a word or two more, or another determiner.
     """
 
     def __init__(self, entries: Iterable[tuple[str, T]] = (), *, loose: bool = False) -> None:
@@ -106,7 +106,7 @@ class PhraseTable(Generic[T]):
                 found.append(PhraseMatch(first, at, parts, value, fillers, varied))
         if at == len(texts) or (len(node) == 1 and _END in node):
             return
-        if texts[at] in ',-"' and at + 1 < len(texts):  # "hook, line and sinker"
+        if texts[at] in ",-\"'" and at + 1 < len(texts):  # "hook, line and sinker"
             for following in _after_word(node, texts[at + 1]):
                 self._walk(following, texts, first, at + 2, fillers, True, found)
             return
@@ -117,7 +117,7 @@ class PhraseTable(Generic[T]):
                 filled = fillers | {slot: (at, stop)}
                 self._walk(node[slot], texts, first, stop, filled, varied, found)
         if self._loose and not varied:
-            for following, stop in _variations(node, texts, at):
+            for following, stop in _variations(node, texts, first, at):
                 self._walk(following, texts, first, stop, fillers, True, found)
 
 
@@ -144,12 +144,21 @@ def _after_word(node: _Node, text: str) -> list[_Node]:
     return nodes
 
 
-def _variations(node: _Node, texts: list[str], at: int) -> Iterator[tuple[_Node, int]]:
+def _variations(node: _Node, texts: list[str], first: int, at: int) -> Iterator[tuple[_Node, int]]:
     text = texts[at]
     if text in _OTHER_DETERMINERS:
         yield from ((node[article], at + 1) for article in ARTICLES - {text} if article in node)
-    if _can_modify(text) and at + 1 < len(texts):
-        yield from ((following, at + 2) for following in _after_word(node, texts[at + 1]))
+    # "Rock the coalition boat" is the idiom, but "on the kitchen table" is not.
+    takes_any = texts[at - 1] in DETERMINERS and texts[first] not in FUNCTION_WORDS
+    for stop in range(at + 1, min(at + 2 + takes_any, len(texts))):
+        added = texts[stop - 1]
+        if not _can_modify(added) and not (takes_any and _is_content(added)):
+            return
+        yield from ((following, stop + 1) for following in _after_word(node, texts[stop]))
+
+
+def _is_content(text: str) -> bool:
+    return text[0].isalpha() and text not in FUNCTION_WORDS
 
 
 @lru_cache(maxsize=100_000)

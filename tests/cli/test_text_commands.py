@@ -51,6 +51,12 @@ def test_empty_text_gives_an_empty_result(cli):
     assert rows_of(cli("find", "", "-f", "jsonl")) == [{"text": "", "metaphors": []}]
 
 
+@pytest.mark.parametrize("command", ["find", "explain", "rewrite"])
+def test_input_with_no_text_is_reported(cli, command):
+    assert "no text" in cli(command, pipe=" \n").stderr
+    assert "no text" not in cli(command, pipe=TEXT).stderr + cli(command, TEXT).stderr
+
+
 def test_all_reaches_the_finder(cli):
     assert "[in]" in cli("find", "--all", "in May").stdout
     assert "No metaphors found" in cli("find", "in May").stdout

@@ -64,6 +64,10 @@ class StatusLine(Progress):
         if not self._quiet and not is_stream(output):
             self.say(f"Wrote {output}.")
 
+    @property
+    def found_no_text(self) -> bool:
+        return bool(self.done) and not (self._words or self._resumed or self.failed)
+
     def count(self, result: RowResult, *, resumed: bool = False) -> None:
         self._resumed += resumed
         self._words += 0 if resumed else len(result.text.split())

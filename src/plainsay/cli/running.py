@@ -48,3 +48,5 @@ def run(
     status = StatusLine(quiet=quiet or bool(rows))
     with status.reporting(files.path):
         run_job(interpreter, task, files, rows=rows, progress=status, view=write_view)
+        if status.found_no_text and not quiet:
+            status.say("There was no text to read.")

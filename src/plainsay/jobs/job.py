@@ -120,6 +120,7 @@ class Job:
         self.progress.hide()
         if result.problem:
             raise InputError(result.problem)
+        self.progress.count(result)
         return result
 
     def stream(self, records: Iterable[Named]) -> Iterator[RowResult]:

@@ -7,7 +7,6 @@ from plainsay.grade.judge import NetworkJudge
 from plainsay.models.adapter import Adapter
 from plainsay.models.loading import Runtime
 from plainsay.protocols import Slot
-from plainsay.training import shrinking
 from plainsay.training.grader import task as grader
 from plainsay.training.grader.sources import Rated
 from plainsay.training.judge import sources, task
@@ -20,8 +19,6 @@ ROW = {"meanings": [["fly", 0], ["rise", 1]], "edits": [["rose", "right"], ["fel
 def run(tiny_bases, tmp_path, monkeypatch):
     monkeypatch.setattr(task, "LEARNING_RATE", 1e-2)
     monkeypatch.setattr(task, "_FIRST_LAYER", 0)
-    monkeypatch.setattr(shrinking, "LEARNING_RATE", 3e-3)
-    monkeypatch.setattr(shrinking, "_BATCHES_A_CUT", 2)
     monkeypatch.setattr(sources, "read_labelled", lambda store: ([(SLOT, ROW)], [(SLOT, ROW)] * 5))
     start = grader.train_cross_encoder([[Rated("A fox.", {"Sly.": 1})]], tmp_path / "g", seed=0)
     monkeypatch.setattr(train, "shipped_folder", lambda stage: start.folder)
@@ -37,14 +34,9 @@ def check_answers(folder):
     assert sorted(path.name for path in folder.iterdir()) == ["adapter.safetensors", "model.json"]
 
 
-def test_a_judge_and_a_smaller_one_learn_meanings_and_edits(run, tmp_path):
-    whole, small = tmp_path / "whole", tmp_path / "small"
-    run("judge", "-o", whole)
-    check_answers(whole)
-    run("small-judge", "--teacher", whole, "--share", 0.6, "-o", small)
-    check_answers(small)
-    kept = Adapter.open(small, "judge").tensors()
-    assert any(name.endswith("attention.output.dense.inputs") for name in kept)
+def test_a_judge_learns_meanings_and_edits(run, tmp_path):
+    run("judge", "-o", tmp_path / "judge")
+    check_answers(tmp_path / "judge")
 
 
 def test_a_run_stopped_while_calibrating_leaves_no_judge_and_trains_no_more(

@@ -11,12 +11,11 @@ from plainsay.models.adapter import Adapter
 from plainsay.models.cache import ensure_prepared
 from plainsay.models.manifest import DEBERTA, ROBERTA
 from plainsay.models.network import Network
-from plainsay.training import shrinking
 from plainsay.training.backbone import Backbone
 from plainsay.training.finder import distillation
 from plainsay.training.finder import targets as finder_data
 from plainsay.training.finder import task as finder
-from plainsay.training.pruning import prune
+from plainsay.training.finder.pruning import prune
 
 EXAMPLES = ["Prices [soared|v|rose] today.", "{Birds} {sing} {loudly}."]
 
@@ -24,8 +23,8 @@ EXAMPLES = ["Prices [soared|v|rose] today.", "{Birds} {sing} {loudly}."]
 @pytest.fixture
 def teach(tiny_bases, tmp_path, monkeypatch):
     monkeypatch.setattr(finder, "LEARNING_RATE", 1e-2)
-    monkeypatch.setattr(shrinking, "LEARNING_RATE", 3e-3)
-    monkeypatch.setattr(shrinking, "_BATCHES_A_CUT", 2)
+    monkeypatch.setattr(distillation, "LEARNING_RATE", 3e-3)
+    monkeypatch.setattr(distillation, "_BATCHES_A_CUT", 2)
     monkeypatch.setattr(written, "read_marked", lambda split: [])
     epochs = [[finder_data.from_marked(written.parse_marked(line)) for line in EXAMPLES]] * 40
     return lambda base: finder.train_finder(epochs, tmp_path / base.repository, seed=0, base=base)
@@ -62,7 +61,7 @@ def test_an_interrupted_run_keeps_its_labels_and_rounds(teach, tmp_path, monkeyp
             [teacher], examples, tmp_path / name, share=0.6, epochs=2, seed=0
         )
 
-    whole, fit, rounds = distil("whole"), shrinking.fit, []
+    whole, fit, rounds = distil("whole"), distillation.fit, []
 
     def interrupted(*arguments, **options):
         rounds.append(arguments)
@@ -70,7 +69,7 @@ def test_an_interrupted_run_keeps_its_labels_and_rounds(teach, tmp_path, monkeyp
             raise KeyboardInterrupt
         return fit(*arguments, **options)
 
-    monkeypatch.setattr(shrinking, "fit", interrupted)
+    monkeypatch.setattr(distillation, "fit", interrupted)
     with pytest.raises(KeyboardInterrupt):
         distil("resumed")
     monkeypatch.setattr(distillation, "WordScorer", None)

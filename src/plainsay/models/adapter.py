@@ -83,10 +83,6 @@ class Adapter:
         except (OSError, SafetensorError) as error:
             raise ModelError(f"{self.folder / TENSORS} is damaged or missing.") from error
 
-    def saved_as(self, folder: Path, tensors: dict[str, NDArray[Any]]) -> "Adapter":
-        """A model like this one, but in another folder and with these tensors."""
-        return self.write(folder, self.stage, self.base, tensors, self.settings, self.output)
-
     def updated(self, tensors: dict[str, NDArray[Any]], settings: dict[str, Any]) -> "Adapter":
         """Save again with these tensors and settings added."""
         merged = self.tensors() | tensors, self.settings | settings

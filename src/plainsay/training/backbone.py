@@ -108,14 +108,6 @@ class Backbone(nn.Module):
         for name, adapter in self.adapters.items():
             own = (key for key in tensors if key.startswith(f"{name}."))
             adapter.restore({key[len(name) + 1 :]: torch.tensor(tensors[key]) for key in own})
-        self.count_heads()
-
-    def count_heads(self) -> None:
-        """Tell each layer how many heads pruning has left it."""
-        config = self.pretrained.config
-        for layer in self.pretrained.base_model.encoder.layer:
-            share = len(layer.attention.output.dense.inputs) / config.hidden_size
-            layer.attention.self.num_attention_heads = round(share * config.num_attention_heads)
 
     def export(self) -> dict[str, NDArray[Any]]:
         return {

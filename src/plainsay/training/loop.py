@@ -34,10 +34,6 @@ class TrainingTask(nn.Module, Generic[T]):
     def loss(self, batch: Sequence[T]) -> Tensor:
         raise NotImplementedError
 
-    def probe(self, batch: Sequence[T]) -> Tensor:
-        """A random sum of the outputs that matter, whose gradient says what may be pruned."""
-        raise NotImplementedError
-
     def head_tensors(self) -> dict[str, NDArray[Any]]:
         raise NotImplementedError
 

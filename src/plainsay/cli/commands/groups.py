@@ -7,7 +7,6 @@ train = LazyGroup(
     {
         "finder": ("train:finder", "Train a finder on public data or your own annotations."),
         "small-finder": ("train:small_finder", "Prune a trained finder to about twice the speed."),
-        "small-judge": ("train:small_judge", "Prune a trained judge to about twice the speed."),
         "judge": ("train:judge", "Train the judge of meanings and edits."),
         "deep": ("train:deep", "Tune the generative model behind --deep."),
         "tagger": ("train:tagger", "Train the tagger of domains."),

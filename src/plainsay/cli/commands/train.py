@@ -30,7 +30,6 @@ with needs_extra("train"):
     from plainsay.training.grader import calibration
     from plainsay.training.grader import sources as grader_data
     from plainsay.training.grader import task as grader_training
-    from plainsay.training.judge import distillation as judge_distillation
     from plainsay.training.judge import sources as judge_data
     from plainsay.training.judge import task as judge_training
     from plainsay.training.judge.calibration import calibrate
@@ -62,16 +61,6 @@ def _training_options(epochs: int) -> Callable[[Callable[..., Any]], Callable[..
     )
     count = click.option("--epochs", type=click.IntRange(1), default=epochs, show_default=True)
     return lambda command: output(data_option(count(seed_option(click.pass_context(command)))))
-
-
-def _share_option(default: float) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    return click.option(
-        "--share",
-        type=click.FloatRange(0.1, 1),
-        default=default,
-        show_default=True,
-        help="The share of the layers' weights to keep.",
-    )
 
 
 real_text_option = click.option(
@@ -132,7 +121,13 @@ def finder(
     type=FOLDER,
     help="A folder from `train finder`. With several, the first is pruned and all are imitated.",
 )
-@_share_option(distillation.SHARE)
+@click.option(
+    "--share",
+    type=click.FloatRange(0.1, 1),
+    default=distillation.SHARE,
+    show_default=True,
+    help="The share of the layers' weights to keep.",
+)
 @real_text_option
 @_training_options(distillation.EPOCHS)
 def small_finder(
@@ -199,29 +194,6 @@ def judge(_context: click.Context, output: Path, data: Path | None, epochs: int,
         examples = judge_data.draw_epochs(learnt, epochs, seed)
         judge_training.train_network(examples, start, work, seed=seed)
     adapter = calibrate(Adapter.open(work, "judge"), learnt, unseen, output)
-    shutil.rmtree(work)
-    click.echo(f"Wrote {adapter.version} to {output} | seed: {seed}")
-
-
-@click.command("small-judge")
-@click.option("--teacher", required=True, type=FOLDER, help="A folder from `train judge`.")
-@_share_option(judge_distillation.SHARE)
-@_training_options(judge_distillation.EPOCHS)
-def small_judge(
-    _context: click.Context,
-    teacher: Path,
-    share: float,
-    output: Path,
-    data: Path | None,
-    epochs: int,
-    seed: int,
-) -> None:
-    """Prune a trained judge, and teach it to answer as before. --data must hold genres/."""
-    start, work = Adapter.open(teacher, "judge"), output / "small-judge.partial"
-    learnt, unseen = judge_data.read_labelled(DataStore(data))
-    (examples,) = judge_data.draw_epochs(learnt, 1, seed)
-    small = judge_distillation.distil(start, examples, work, share=share, epochs=epochs, seed=seed)
-    adapter = calibrate(small, learnt, unseen, output)
     shutil.rmtree(work)
     click.echo(f"Wrote {adapter.version} to {output} | seed: {seed}")
 

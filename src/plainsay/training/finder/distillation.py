@@ -1,12 +1,15 @@
 """A small finder, pruned from a trained one in rounds while it learns to answer as teachers do."""
 
+import hashlib
+import random
 import shutil
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+import torch
 from scipy.special import softmax
+from torch import Tensor
 from tqdm import tqdm
 
 from plainsay.datasets import written
@@ -17,15 +20,19 @@ from plainsay.find.passages import split_passages
 from plainsay.find.scoring import WordScorer
 from plainsay.models.adapter import Adapter, Floats
 from plainsay.models.loading import Runtime
-from plainsay.models.manifest import ROBERTA
+from plainsay.models.manifest import CARD, ROBERTA
 from plainsay.models.network import sigmoid
+from plainsay.training.finder.pruning import prune
 from plainsay.training.finder.targets import Targets
 from plainsay.training.finder.task import FinderTask
-from plainsay.training.shrinking import digest, shrink
+from plainsay.training.loop import fit, make_batches
 
 EPOCHS = 2
 SHARE = 0.45
+LEARNING_RATE = 4e-4
+_ROUNDS, _CUTS_A_ROUND, _BATCHES_A_CUT = 3, 2, 30
 _WORDS_A_ROUND = 60_000
+_BATCH_TOKENS = 1024
 _MOST_WORDS = 200
 # They are short, and hold most of the literal uses of words that are usually figurative.
 _OWN_EXAMPLE_REPEATS = 3
@@ -61,35 +68,56 @@ def distil(
         raise InputError(
             f"The first teacher is the one pruned, and must be a {ROBERTA.repository}."
         )
+    recipe = [teacher.digest for teacher in teachers], examples, share, seed
     work = output / "small-finder.partial"
+    run = work / _digest(recipe)
     _label(examples, np.mean([_outputs(each, examples, work) for each in teachers], axis=0))
-    words = sum(len(example.words) for example in examples)
-    student = shrink(
-        teachers[0],
-        partial(FinderTask, ROBERTA, dropout=0),
-        examples,
-        work,
-        early_examples=len(examples) * _WORDS_A_ROUND // words,
-        share=share,
-        epochs=epochs,
-        seed=seed,
-    )
-    student = student.saved_as(output, student.tensors())
+    student, words = teachers[0], sum(len(example.words) for example in examples)
+    for number in range(1, _ROUNDS + 1):
+        last = number == _ROUNDS
+        folder = output if last else run / str(number)
+        if not (folder / CARD).exists():
+            torch.manual_seed(seed)
+            rng = random.Random(seed + number)
+            sample = rng.sample(
+                examples, min(len(examples), len(examples) * _WORDS_A_ROUND // words)
+            )
+            task = FinderTask(ROBERTA, student, dropout=0)
+            batches = make_batches(task, sample, _BATCH_TOKENS, rng)
+            for cut in range(1, _CUTS_A_ROUND + 1):
+                done = (number - 1 + cut / _CUTS_A_ROUND) / _ROUNDS
+                probes = _probes(task, rng.choices(batches, k=_BATCHES_A_CUT))
+                # Early cuts do little harm, so they are the largest.
+                prune(task.backbone, probes, share + (1 - share) * (1 - done) ** 2)
+            tensors = fit(
+                task,
+                [examples] * epochs if last else [sample],
+                folder,
+                seed=seed,
+                learning_rate=LEARNING_RATE,
+                batch_tokens=_BATCH_TOKENS,
+            )
+            Adapter.write(folder, "finder", ROBERTA, tensors, teachers[0].settings)
+        student = Adapter.open(folder, "finder")
     shutil.rmtree(work)
     return student
 
 
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:12]
+
+
 def _outputs(teacher: Adapter, examples: Sequence[Targets], folder: Path) -> Floats:
     """A row for every word of every example."""
-    path = folder / f"{digest((teacher.digest, examples))}.npy"
+    path = folder / f"{_digest((teacher.digest, examples))}.npy"
     if not path.exists():
         scorer, passages = WordScorer(teacher, Runtime()), [each.passage for each in examples]
         title = f"Labelling with {teacher.version}"
         labelled = tqdm(scorer.score(passages), title, len(passages), mininterval=5)
         rows = [scored.outputs for passage in labelled for scored in passage]
         folder.mkdir(parents=True, exist_ok=True)
-        np.save(unfinished := path.with_suffix(".part.npy"), np.concatenate(rows))
-        unfinished.replace(path)
+        np.save(partial := path.with_suffix(".part.npy"), np.concatenate(rows))
+        partial.replace(path)
     outputs: Floats = np.load(path)
     return outputs
 
@@ -104,3 +132,13 @@ def _label(examples: Sequence[Targets], outputs: Floats) -> None:
     for example, taught in zip(examples, np.split(outputs, ends[:-1]), strict=True):
         own = example.values
         example.values = np.where(np.isnan(own + taught), np.fmax(own, taught), (own + taught) / 2)
+
+
+def _probes(task: FinderTask, batches: Sequence[Sequence[Targets]]) -> Iterator[Tensor]:
+    """Random sums of the outputs, weighted most where the model is least sure of a metaphor."""
+    for batch in batches:
+        outputs = task.eval().forward(batch)
+        weights = torch.full_like(outputs, 0.03)
+        chance = outputs[:, [FIGURATIVE, NEEDED]].detach().sigmoid()
+        weights[:, [FIGURATIVE, NEEDED]] = (chance * (1 - chance)).sqrt()
+        yield (outputs * weights * torch.randn_like(outputs).sign()).sum()

@@ -82,14 +82,6 @@ class FinderTask(TrainingTask[Targets]):
             total = total + weight * measure(*pair, reduction="sum")
         return total / _WORDS_PER_BATCH
 
-    def probe(self, batch: Sequence[Targets]) -> Tensor:
-        """Weighted most where the model is least sure of a metaphor."""
-        outputs, marks = self.forward(batch), [encoding.FIGURATIVE, encoding.NEEDED]
-        weights = torch.full_like(outputs, 0.03)
-        chance = outputs[:, marks].detach().sigmoid()
-        weights[:, marks] = (chance * (1 - chance)).sqrt()
-        return (outputs * weights * torch.randn_like(outputs).sign()).sum()
-
     def head_tensors(self) -> dict[str, NDArray[Any]]:
         head = {f"head.{name}": each.numpy() for name, each in self.head.state_dict().items()}
         return head | {"hints": self.hints.weight.detach().numpy()}

@@ -31,7 +31,7 @@ def calibrate(
             [label == "right" for *_, label in edits],
         ),
     }
-    return network.saved_as(output, tensors | weights)
+    return Adapter.write(output, "judge", network.base, tensors | weights, {}, network.output)
 
 
 def _fit(evidence: Floats, right: Sequence[bool]) -> NDArray[Any]:

@@ -17,7 +17,7 @@ from plainsay.training.loop import TrainingTask, fit
 
 EPOCHS = 2
 LEARNING_RATE = 6e-4
-_FIRST_LAYER, _RANK = 3, 48
+_FIRST_LAYER, _RANK = 3, 32
 _BATCH_TOKENS, _ANSWERS_PER_BATCH = 1024, 32
 
 
@@ -29,17 +29,13 @@ class Answered(NamedTuple):
 
 
 class JudgeTask(TrainingTask[Answered]):
-    """`start` is a grader, which knows paraphrases already, or an earlier judge.
-
-    The lowest layers are tuned only if it is trained `whole`, as pruning needs.
-    """
+    """`start` is a grader, which knows paraphrases already, or an earlier judge."""
 
     checked_tokens = (0, 1, 2)
 
-    def __init__(self, start: Adapter, whole: bool = False) -> None:
+    def __init__(self, start: Adapter) -> None:
         super().__init__()
-        first_layer = 0 if whole else _FIRST_LAYER
-        self.backbone = Backbone(DEBERTA, "entailment", first_layer, _RANK, dropout=0)
+        self.backbone = Backbone(DEBERTA, "entailment", _FIRST_LAYER, _RANK, dropout=0)
         self.head = nn.Linear(self.backbone.pretrained.config.hidden_size, OUTPUTS)
         tensors = start.tensors()
         if start.stage == "grader":
@@ -54,36 +50,23 @@ class JudgeTask(TrainingTask[Answered]):
         pooled: Tensor = self.backbone.pretrained.pooler(states[:, None])
         return pooled.float()
 
-    def forward(self, batch: Sequence[Answered]) -> Tensor:
-        """One row of outputs for each answer of the batch."""
+    def loss(self, batch: Sequence[Answered]) -> Tensor:
         states = self.backbone([each.question.ids for each in batch])
         answers = [(row, span) for row, each in enumerate(batch) for span in each.question.answers]
         rows, places = zip(*((row, at) for row, span in answers for at in span), strict=True)
         tokens = self.head(self._pooled(states[list(rows), list(places)]))
         parts = tokens.split([len(span) for _, span in answers])
-        return torch.stack([part.mean(0) for part in parts])
-
-    def loss(self, batch: Sequence[Answered]) -> Tensor:
-        logits, wanted = self.forward(batch), _wanted(batch)
+        logits = torch.stack([part.mean(0) for part in parts])
+        wanted = torch.tensor([row for each in batch for row in each.wanted])
         known = ~wanted.isnan()
         measure = functional.binary_cross_entropy_with_logits
         return measure(logits[known], wanted[known], reduction="sum") / _ANSWERS_PER_BATCH
-
-    def probe(self, batch: Sequence[Answered]) -> Tensor:
-        """Weighted most where the model is least sure."""
-        logits = self.forward(batch)[~_wanted(batch).isnan()]
-        chance = logits.detach().sigmoid()
-        return (logits * (chance * (1 - chance)).sqrt() * torch.randn_like(logits).sign()).sum()
 
     def head_tensors(self) -> dict[str, NDArray[Any]]:
         return {f"head.{name}": each.numpy() for name, each in self.head.state_dict().items()}
 
     def reference(self, ids: list[int]) -> Tensor:
         return self._pooled(self.backbone([ids])[0, self.checked_tokens])
-
-
-def _wanted(batch: Sequence[Answered]) -> Tensor:
-    return torch.tensor([row for each in batch for row in each.wanted])
 
 
 def train_network(

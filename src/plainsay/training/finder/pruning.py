@@ -65,7 +65,8 @@ def prune(backbone: Backbone, probes: Iterable[Tensor], share: float) -> None:
     head_width = config.hidden_size // config.num_attention_heads
     blocks = []
     for layer in backbone.pretrained.base_model.encoder.layer:
-        projections = [each for each in layer.attention.self.children() if type(each) is LowRank]
+        attention = layer.attention.self
+        projections = [attention.query, attention.key, attention.value]
         blocks += [
             _Block(projections, layer.attention.output.dense, head_width, _HEAD_SURCHARGE),
             _Block([layer.intermediate.dense], layer.output.dense, 1),
@@ -86,4 +87,3 @@ def prune(backbone: Backbone, probes: Iterable[Tensor], share: float) -> None:
         # Matrix kernels are fastest on round widths.
         step = head_width // block.unit_width
         block.keep_best(max(1, round(int((value >= least).sum()) / step)) * step)
-    backbone.count_heads()

@@ -6,13 +6,16 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
+import onnxruntime
 import pytest
 from click.testing import CliRunner
 
 from plainsay import Interpreter, ModelError
 from plainsay.cli.main import main
-from plainsay.models import cache, network, preparation
+from plainsay.models import cache, preparation
 from plainsay.models.adapter import Adapter
+from plainsay.models.graph import Graph
 from plainsay.models.manifest import CARD, shipped_folder
 
 FINDER = Adapter.open(shipped_folder("finder"), "finder")
@@ -90,10 +93,14 @@ def test_a_model_that_misses_its_known_outputs_is_not_kept(empty_cache, tmp_path
         Interpreter(finder=copy.folder).find(TEXT)
 
 
-def test_the_path_for_processors_without_vnni_gives_the_same_answers(interpreter, monkeypatch):
-    expected = interpreter.find(TEXT, all_words=True)
-    monkeypatch.setattr(network, "_saturates", lambda *_: True)
-    assert Interpreter().find(TEXT, all_words=True) == expected
+def test_the_largest_integer_products_do_not_overflow(tmp_path):
+    ones = np.ones((64, 64), np.float32)
+    with (tmp_path / "weights.bin").open("wb") as store:
+        graph = Graph("int8", store)
+        sums = graph.dense(graph.input("rows", np.float32), ones, np.zeros(64))
+        graph.save(sums, tmp_path / "graph.onnx")
+    (found,) = onnxruntime.InferenceSession(tmp_path / "graph.onnx").run(None, {"rows": ones})
+    assert found == pytest.approx(ones @ ones)
 
 
 def test_a_finder_saved_in_format_1_still_runs():

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 # Raise this when the prepared files change, so that older ones are made again.
-_LAYOUT = 3
+_LAYOUT = 4
 
 
 def prepared_path(adapter: Adapter, precision: Precision) -> Path:

@@ -18,6 +18,8 @@ _PAGE = 65536
 # GELU never goes below -0.17. With 0 stored as 16, a row's maximum alone sets its scale.
 _GELU_ZERO, _GELU_LEAST_PEAK = 16, 2.6
 _SMOOTHING, _HEADROOM = 0.75, 1.1
+# x86 without VNNI sums products in pairs, in 16 bits. With larger weights, that would overflow.
+_LARGEST_WEIGHT = 64
 
 
 class Graph:
@@ -121,7 +123,7 @@ class Graph:
         return self.node("Mul", products, self.node("Unsqueeze", scales, [1]))
 
     def _integer_product(self, codes: str, zero: int, matrix: Floats, *bias: Floats) -> str:
-        scales = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / 127
+        scales = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / _LARGEST_WEIGHT
         weights = np.rint(matrix / scales).astype(np.int8)
         zeros = np.uint8(zero), np.int8(0)
         return self.node("MatMulIntegerToFloat", codes, weights, 1.0, scales, *zeros, *bias)

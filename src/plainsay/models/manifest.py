@@ -14,7 +14,7 @@ ALL_STAGES: tuple[Stage, ...] = get_args(Stage)
 # The deep model is large, so it is fetched only when it is asked for.
 STAGES: tuple[Stage, ...] = tuple(stage for stage in ALL_STAGES if stage != "deep")
 WEIGHTS, TOKENIZER, CONFIG = "model.safetensors", "tokenizer.json", "config.json"
-GRAPH, PROBE, EMBEDDINGS = "graph.onnx", "probe.onnx", "embeddings.npy"
+GRAPH, EMBEDDINGS = "graph.onnx", "embeddings.npy"
 CARD, TENSORS = "model.json", "adapter.safetensors"
 # The name of a graph that takes distances in place of positions.
 RELATIVE = "relative"

@@ -17,7 +17,7 @@ from tokenizers import Tokenizer
 
 from plainsay.errors import ModelError
 from plainsay.models.adapter import Floats
-from plainsay.models.manifest import EMBEDDINGS, GRAPH, PROBE, RELATIVE, TOKENIZER, Device
+from plainsay.models.manifest import EMBEDDINGS, GRAPH, RELATIVE, TOKENIZER, Device
 
 _BATCH_TOKENS = {"cpu": 384, "cuda": 16384}
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
@@ -73,9 +73,6 @@ class Network:
         options.enable_mem_pattern = False  # It would keep a plan for every shape seen.
         options.log_severity_level = 3
         try:
-            if _saturates(folder / PROBE, options):
-                # Makes the weights unsigned too, which is exact but slower.
-                options.add_session_config_entry("session.x64quantprecision", "1")
             self._session = _open_session(folder / GRAPH, options, device)
             self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
             self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
@@ -177,13 +174,6 @@ def apply_head(rows: Floats, weight: Floats) -> Floats:
 
 def sigmoid(logits: Any) -> Any:
     return 0.5 + 0.5 * np.tanh(logits / 2)
-
-
-def _saturates(probe: Path, options: onnxruntime.SessionOptions) -> bool:
-    """Whether unsigned-by-signed products overflow here, as they do on x86 without VNNI."""
-    session = onnxruntime.InferenceSession(probe, options, [_PROVIDERS["cpu"]])
-    (sums,) = session.run(None, {"codes": np.full((4, 64), 255, np.uint8)})
-    return bool((sums != 64 * 255 * 127).any())
 
 
 def usable_cores() -> int:

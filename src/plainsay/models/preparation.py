@@ -9,7 +9,7 @@ from plainsay.errors import ModelError, needs_extra
 from plainsay.models.adapter import Adapter
 from plainsay.models.download import base_file
 from plainsay.models.graph import Graph
-from plainsay.models.manifest import EMBEDDINGS, GRAPH, PROBE, TOKENIZER, Precision
+from plainsay.models.manifest import EMBEDDINGS, GRAPH, TOKENIZER, Precision
 from plainsay.models.network import Network
 from plainsay.models.transformer import TransformerWriter
 from plainsay.models.weights import Weights
@@ -30,11 +30,6 @@ def prepare(adapter: Adapter, precision: Precision, folder: Path) -> None:
     with (folder / "weights.bin").open("wb") as store:
         graph = Graph(precision, store)
         graph.save(TransformerWriter(graph, weights).write(adapter.output), folder / GRAPH)
-        probe = Graph("int8", store)
-        largest = np.full((64, 16), 127, np.int8)
-        probe.save(
-            probe.node("MatMulInteger", probe.input("codes", np.uint8), largest), folder / PROBE
-        )
     _check(Network(folder, "cuda" if precision == "float16" else "cpu", 1), weights)
 
 

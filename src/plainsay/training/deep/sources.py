@@ -15,7 +15,7 @@ from plainsay.protocols import Reading, Slot
 from plainsay.text.brackets import parse_brackets
 
 # The most of each sort that an epoch takes.
-_COUNTS = {"compared": 250, "simile": 1200, "verse": 1100, "prose": 600, "replaced": 100}
+_COUNTS = {"compared": 150, "simile": 1000, "verse": 750, "prose": 200, "replaced": 50}
 _LONGEST_FIGURE, _LONGEST_MEANING, _LONGEST_REPLACED = 12, 12, 4
 
 Place = tuple[str, int, int]

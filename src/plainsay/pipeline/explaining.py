@@ -13,6 +13,8 @@ from plainsay.results import PARAPHRASE_FROM, Paraphrase
 
 # Below this chance of being right, no meaning is better than a misleading one.
 _LEAST_CHANCE = 0.5
+# The judge underrates a long idiom's only sense, which is mostly right from here up.
+_ONLY_SENSE_FROM, _LONG_IDIOM_WORDS = 0.25, 3
 # A sense that is less sure is shown, but its replacements are not worth judging.
 _REPLACED_FROM = 0.65
 # The judge believes a guess more than it should, as against a sense from the dictionary.
@@ -41,7 +43,8 @@ def choose_meanings(
     """The dictionary is tried first. `read` is asked about the slots at the places that still
     have no answer, and a slot's `offers` come last.
     """
-    chosen = _likeliest(judge, slots, [listed_options(s) or partial_options(s) for s in slots])
+    options = [listed_options(slot) or partial_options(slot) for slot in slots]
+    chosen = list(map(_with_only_sense, slots, options, _likeliest(judge, slots, options)))
     for at, said in read([at for at, each in enumerate(chosen) if each.meaning is None]).items():
         # A reading has passed checks of its own.
         chosen[at] = Chosen(said.option, max(said.chance, _LEAST_CHANCE), was_read=True)
@@ -70,6 +73,13 @@ def explain_marked(
 
 def as_option(guess: Paraphrase) -> Option:
     return Option(guess.text.lower(), (guess.text,))
+
+
+def _with_only_sense(slot: Slot, options: list[Option], best: Chosen) -> Chosen:
+    is_long = slot.kind == "idiom" and len(slot.target.split()) >= _LONG_IDIOM_WORDS
+    if is_long and len(options) == 1 and best.chance >= _ONLY_SENSE_FROM:
+        return best._replace(chance=max(best.chance, _LEAST_CHANCE))
+    return best
 
 
 def _likeliest(

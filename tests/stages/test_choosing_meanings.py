@@ -1,5 +1,7 @@
 """How sure the judge must be before a sense from the dictionary is shown."""
 
+from dataclasses import replace
+
 import pytest
 
 from plainsay.pipeline.context import slot_at
@@ -26,6 +28,6 @@ class Gives:
     ],
 )
 def test_only_a_long_idioms_only_sense_is_shown_in_doubt(marked, chance, is_shown):
-    slot = slot_at(*parse_brackets(marked), "idiom")
+    slot = replace(slot_at(*parse_brackets(marked)), kind="idiom")
     [chosen] = choose_meanings(Gives(chance), [slot], [[]], lambda places: {})
     assert (chosen.meaning is not None) == is_shown

@@ -147,3 +147,11 @@ def test_the_sense_of_a_part_names_that_part_and_replaces_nothing():
     options = partial_options(slot_at(*parse_brackets("It is [a purple red herring].")))
     assert any(option.gloss.startswith("red herring: ") for option in options)
     assert not any(option.replacements for option in options)
+
+
+def test_a_similes_image_is_not_given_the_senses_of_a_verb():
+    verb = slot_at(*parse_brackets("They [wolf] it."))
+    simile = slot_at(*parse_brackets("She is [like a wolf]."))
+    eating = {sense.gloss for each in headwords("wolf|v") for sense in each.senses}
+    assert eating & {option.gloss for option in listed_options(verb)}
+    assert not eating & {option.gloss for option in listed_options(simile)}

@@ -76,6 +76,8 @@ def _is_the_whole(match: Listed, words: list[Word]) -> bool:
 def _best_of(matches: list[Listed], slot: Slot) -> list[Listed]:
     """The words "come up with" may be "come up" and a preposition, but they are not "come"."""
     longest = max((len(match.own_words()) for match in matches), default=0)
+    if longest == 1 and slot.kind == "simile":  # Its image is a thing, whatever the verb means.
+        return [match for match in matches if match.value.code not in "vp"]
     if longest == 1:
         return [match for match in matches if _is_of_kind(match, slot)] or matches
     return [match for match in matches if len(match.own_words()) >= max(longest - 1, 2)]
